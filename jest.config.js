@@ -1,0 +1,18 @@
+export default {
+  roots: ['apps', 'libs', 'test'],
+  testMatch: ['**/*.spec.ts'],
+  testTimeout: 60_000,
+  testEnvironmentOptions: { customExportConditions: ['source', 'node', 'require'] },
+  transform: {
+    '\\.[jt]sx?$': [
+      '@swc/jest',
+      {
+        jsc: {
+          target: 'es2023',
+          parser: { syntax: 'typescript', decorators: true },
+          transform: { legacyDecorator: true, decoratorMetadata: true, useDefineForClassFields: false },
+        },
+      },
+    ],
+  },
+};

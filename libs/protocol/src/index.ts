@@ -1,0 +1,4 @@
+export * from './problem.ts';
+export * from './queue.ts';
+export * from './socket-events.ts';
+export * from './ticket.ts';
