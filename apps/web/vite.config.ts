@@ -1,0 +1,37 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
+import { defaultClientConditions, defineConfig, type Plugin } from 'vite';
+
+const outDir = join(import.meta.dirname, '../../dist/apps/web');
+
+/** A crowd loads the page at once, so the server must not spend its time compressing. */
+const precompress: Plugin = {
+  name: 'precompress',
+  writeBundle(_options, bundle): void {
+    for (const file of Object.values(bundle)) {
+      const content = file.type === 'chunk' ? file.code : file.source;
+      writeFileSync(join(outDir, `${file.fileName}.br`), brotliCompressSync(content));
+      writeFileSync(join(outDir, `${file.fileName}.gz`), gzipSync(content, { level: 9 }));
+    }
+  },
+};
+
+export default defineConfig({
+  root: import.meta.dirname,
+  // Relative addresses let a proxy mount the page under any path.
+  base: './',
+  resolve: { conditions: ['source', ...defaultClientConditions] },
+  plugins: [precompress],
+  build: {
+    outDir,
+    emptyOutDir: true,
+    // Served at /q/_assets, which is no queue's page: a name cannot start with an underscore.
+    assetsDir: '_assets',
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    rolldownOptions: {
+      input: ['waiting.html', 'unknown-queue.html'].map((page) => join(import.meta.dirname, page)),
+    },
+  },
+});

@@ -1,0 +1,67 @@
+import type { Ticket } from '#protocol';
+import { PlaceHolder } from './place.holder.ts';
+import type { PlaceStorage } from './place.store.ts';
+import type { View } from './view.store.ts';
+
+/**
+ * @example
+ * const options: ClientOptions = { url: 'https://shop.example/_fairline', queue: 'sale' };
+ */
+export interface ClientOptions {
+  /** Where Fairline is served. It may have a path, and in a browser it may be relative. */
+  url: string | URL;
+  queue: string;
+  /** By default localStorage in a browser, and this client's own memory elsewhere. */
+  storage?: PlaceStorage;
+}
+
+/**
+ * @example
+ * await client.join({ signal: AbortSignal.timeout(30_000) });
+ */
+export interface CallOptions {
+  /** Ends the retries. Without it a call outlasts any outage. */
+  signal?: AbortSignal;
+}
+
+/**
+ * One visitor's place in one queue.
+ *
+ * @example
+ * const stop = client.watch(({ ticket }) => console.log(ticket?.state, ticket?.rank));
+ * await client.join();
+ * await client.leave();
+ * stop();
+ */
+export interface FairlineClient {
+  /** Takes a place, or returns the one already held. After a ticket has ended it takes a new one. */
+  join(options?: CallOptions): Promise<Ticket>;
+  /** Calls `listener` with the present view and after each change, until the returned function is called. */
+  watch(listener: (view: View) => void): () => void;
+  /** Gives up the place or ends the visit. Null if there was no ticket. */
+  leave(options?: CallOptions): Promise<Ticket | null>;
+}
+
+/**
+ * Makes a client. Nothing is sent or stored until one of its methods is called.
+ *
+ * @example
+ * const client = createClient({ url: 'http://127.0.0.1:3000', queue: 'demo' });
+ * const { rank } = await client.join();
+ */
+export function createClient({ url, queue, storage }: ClientOptions): FairlineClient {
+  const page = typeof location === 'undefined' ? undefined : location.href;
+  const baseUrl = new URL(url, page);
+  if (!/^https?:$/.test(baseUrl.protocol)) {
+    throw new TypeError(`url must start with http:// or https://, but is "${String(url)}"`);
+  }
+  if (!queue) throw new TypeError('queue must name a queue');
+  baseUrl.pathname = baseUrl.pathname.replace(/\/*$/, '/');
+
+  const holder = new PlaceHolder(baseUrl, queue, storage);
+  return {
+    join: (options) => holder.join(options?.signal),
+    watch: (listener) => holder.watch(listener),
+    leave: (options) => holder.leave(options?.signal),
+  };
+}

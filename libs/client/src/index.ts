@@ -1,0 +1,5 @@
+export { FairlineError, type FairlineErrorCode } from './client.error.ts';
+export { createClient, type CallOptions, type ClientOptions, type FairlineClient } from './client.ts';
+export type { PlaceStorage } from './place.store.ts';
+export type { Connection, View } from './view.store.ts';
+export type { QueueSummary, Ticket, TicketState } from '#protocol';
