@@ -1,0 +1,38 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+
+const { version, description } = createRequire(import.meta.url)('fairline/package.json') as {
+  version: string;
+  description: string;
+};
+
+const program = new Command('fairline').description(description).version(version).showHelpAfterError();
+
+program
+  .command('serve')
+  .description('run the waiting room')
+  .addHelpText(
+    'after',
+    `
+Settings come from the environment:
+  HOST, PORT             where to listen (127.0.0.1, 3000)
+  REDIS_URL              the Redis to use; without it Fairline runs its own
+  FAIRLINE_SECRET        32 characters or more; required with REDIS_URL
+  FAIRLINE_ADMIN_TOKEN   16 characters or more; required with REDIS_URL
+  FAIRLINE_DATA_DIR      the local Redis's files and generated secrets (.fairline)
+  FAIRLINE_TRUST_PROXY   proxies whose forwarding headers count (loopback)
+  FAIRLINE_LOG_LEVEL     trace, debug, info, warn, error, fatal or silent (info)`,
+  )
+  .action(async () => {
+    // Loaded on demand, so that no other command pays for the server.
+    const { serve } = await import('../../server/src/main.ts');
+    await serve();
+  });
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.stderr.write(`${(error as Error).message}\n`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,78 @@
+import { isIP } from 'node:net';
+import ipaddr from 'ipaddr.js';
+import type { LevelWithSilent } from 'pino';
+
+/** Its message completes a sentence that begins with the variable's name. */
+export class BadValue extends Error {}
+
+const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
+const LOOPBACK = ['127.0.0.0/8', '::1/128'];
+
+/** Each variable's parser. One whose value may hold a secret never quotes it. */
+export const VARIABLES = {
+  HOST(text = '127.0.0.1'): string {
+    const host = text.replace(/^\[(.*)\]$/, '$1');
+    if (isIP(host) || /^[\w.-]+$/.test(host)) return host;
+    throw new BadValue(
+      `must be an address or a host name with no scheme or port, not ${JSON.stringify(text)}`,
+    );
+  },
+
+  PORT(text = '3000'): number {
+    if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+    throw new BadValue(`must be a whole number from 0 to 65535, not ${JSON.stringify(text)}`);
+  },
+
+  REDIS_URL(text?: string): string | undefined {
+    if (text === undefined) return undefined;
+    const url = URL.parse(text);
+    if (url?.hostname && /^rediss?:$/.test(url.protocol) && /^\/?\d*$/.test(url.pathname) && !url.hash) {
+      // In normal form, since ioredis turns TLS on only for a scheme in lower case.
+      if (!/%(?![\da-f]{2})/i.test(url.username + url.password)) return url.href;
+    }
+    throw new BadValue(
+      'must look like redis[s]://[user:password@]host[:port][/db], with the password percent-encoded',
+    );
+  },
+
+  FAIRLINE_SECRET(text?: string): [string, ...string[]] | undefined {
+    if (text === undefined) return undefined;
+    const secrets = splitList(text);
+    const [first, ...rest] = secrets;
+    if (first !== undefined && secrets.every((secret) => secret.length >= 32)) return [first, ...rest];
+    throw new BadValue('must have at least 32 characters, as must each entry of a comma-separated list');
+  },
+
+  FAIRLINE_ADMIN_TOKEN(text?: string): string | undefined {
+    if (text === undefined || /^[!-~]{16,}$/.test(text)) return text;
+    throw new BadValue('must have at least 16 characters, all printable ASCII with no spaces');
+  },
+
+  FAIRLINE_DATA_DIR(text = '.fairline'): string {
+    if (!/^~(\/|$)/.test(text)) return text;
+    throw new BadValue('starts with a "~" that no shell expanded: write the full path');
+  },
+
+  FAIRLINE_TRUST_PROXY(text = 'loopback'): string[] {
+    return splitList(text).flatMap((entry) => {
+      if (entry.toLowerCase() === 'loopback') return LOOPBACK;
+      // Node's own check comes first, because ipaddr.js also reads "1" and "10.1" as addresses.
+      const [address = '', bits] = entry.split('/');
+      if (isIP(address) && (bits === undefined || ipaddr.isValidCIDR(entry))) return entry;
+      throw new BadValue(`must list addresses, CIDR ranges or "loopback", not ${JSON.stringify(entry)}`);
+    });
+  },
+
+  FAIRLINE_LOG_LEVEL(text = 'info'): LevelWithSilent {
+    const level = LOG_LEVELS.find((name) => name === text.toLowerCase());
+    if (level) return level;
+    throw new BadValue(`must be one of ${LOG_LEVELS.join(', ')}, not ${JSON.stringify(text)}`);
+  },
+};
+
+function splitList(text: string): string[] {
+  return text
+    .split(',')
+    .map((entry) => entry.trim())
+    .filter(Boolean);
+}
