@@ -2,6 +2,8 @@ export default {
   roots: ['apps', 'libs', 'test'],
   testMatch: ['**/*.spec.ts'],
   testTimeout: 60_000,
+  // Each worker runs servers of its own, but spends most of its time waiting for them.
+  maxWorkers: 2,
   testEnvironmentOptions: { customExportConditions: ['source', 'node', 'require'] },
   transform: {
     '\\.[jt]sx?$': [
