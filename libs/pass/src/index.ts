@@ -1,0 +1,2 @@
+export { sameText } from './hmac.ts';
+export { type TokenClaims, TokenSigner } from './token-signer.ts';

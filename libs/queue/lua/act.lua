@@ -1,0 +1,50 @@
+#!lua flags=allow-oom
+-- Applies actions to single tickets. Each is safe to repeat.
+-- Args: actions [{name, key, nonce?, note?}]; a holder's action names the ticket's nonce.
+-- Result: rows, one for each action; the outcome 'refused' means that the ticket's state does not allow it.
+--#include lib/transitions
+
+-- Each returns whether the ticket's state allows it.
+local ACTIONS = {}
+
+function ACTIONS.leave(queue, ticket)
+  if not hasEnded(ticket.state) then moveTo(queue, ticket, ticket.state == 'admitted' and 'finished' or 'left') end
+  return true
+end
+
+function ACTIONS.remove(queue, ticket, action)
+  if not hasEnded(ticket.state) then moveTo(queue, ticket, 'removed', action.note) end
+  return true
+end
+
+function ACTIONS.admit(queue, ticket, action)
+  if hasEnded(ticket.state) then return false end
+  admit(queue, ticket, action.note or ticket.note)
+  return true
+end
+
+function ACTIONS.requeue(queue, ticket)
+  if ticket.state == 'admitted' then moveTo(queue, ticket, 'waiting') end
+  return ticket.state == 'waiting'
+end
+
+function ACTIONS.finish(queue, ticket)
+  if ticket.state == 'admitted' then moveTo(queue, ticket, 'finished') end
+  return ticket.state == 'finished'
+end
+
+return changeQueue(function(queue, args)
+  local keys, outcomes, rows = {}, {}, {}
+  for i, action in ipairs(args.actions) do keys[i] = action.key end
+  local tickets = loadTickets(queue, keys)
+  for i, action in ipairs(args.actions) do
+    local ticket = tickets[i]
+    if ticket and (not action.nonce or string.match(ticket.identity, '^[^|]*') == action.nonce) then
+      expireIfDue(queue, ticket)
+      outcomes[i] = ACTIONS[action.name](queue, ticket, action) and '' or 'refused'
+    end
+  end
+  flush(queue)
+  for i, key in ipairs(keys) do rows[i] = rowOf(queue, outcomes[i], key, outcomes[i] and tickets[i].record) end
+  return { rows = table.concat(rows, '\n') }
+end)

@@ -1,0 +1,14 @@
+#!lua flags=allow-oom
+-- Deletes a queue. Redis frees large keys in the background.
+-- Args: force, to do so while tickets are live.
+--#include lib/queue
+--#include lib/line
+--#include lib/feed
+
+return withQueue(function(queue, args)
+  local live = lineOf(queue).waiting + redis.call('ZCOUNT', queue.keys.admitted, '(' .. queue.now, 'inf')
+  if live > 0 and not args.force then return { refusal = 'queue_not_empty' } end
+  redis.call('UNLINK', unpack(KEYS))
+  wakeWatchers(queue)
+  return {}
+end)

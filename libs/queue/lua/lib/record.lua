@@ -1,0 +1,40 @@
+--#include lib/stamp
+
+-- A ticket's record is <state><lane>|since|due|note|score|visitor|identity. docs/architecture.md explains the
+-- fields; ticket-record.ts is the other reader. Times are hexadecimal, and users' text is percent-encoded.
+local STATE_OF_CODE = { w = 'waiting', a = 'admitted', l = 'left', f = 'finished', e = 'expired', r = 'removed' }
+local CODE_OF_STATE = { waiting = 'w', admitted = 'a', left = 'l', finished = 'f', expired = 'e', removed = 'r' }
+local END_STATES = { 'left', 'finished', 'expired', 'removed' }
+
+local function hasEnded(state)
+  return state ~= 'waiting' and state ~= 'admitted'
+end
+
+local function parseRecord(key, record)
+  local code, lane, since, due, note, score, visitor, identity =
+    string.match(record, '^(.)([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|(.*)$')
+  return {
+    key = key, record = record, state = STATE_OF_CODE[code], lane = lane, since = tonumber(since, 16),
+    due = tonumber(due, 16), note = note, score = score, visitor = visitor, identity = identity,
+  }
+end
+
+local function hex(time)
+  return time and string.format('%x', time) or ''
+end
+
+local function formatRecord(ticket)
+  return CODE_OF_STATE[ticket.state] .. ticket.lane .. '|' .. hex(ticket.since) .. '|' .. hex(ticket.due) .. '|'
+    .. ticket.note .. '|' .. ticket.score .. '|' .. ticket.visitor .. '|' .. ticket.identity
+end
+
+-- The one sorted set that holds a ticket follows from its record, and so does its score there.
+local function indexOf(queue, ticket)
+  return ticket.state == 'waiting' and queue.laneKeys[ticket.lane] or queue.keys[ticket.state]
+end
+
+local function scoreOf(ticket)
+  if ticket.state == 'waiting' then return ticket.score ~= '' and ticket.score or scoreOfKey(ticket.key) end
+  if ticket.state == 'admitted' then return ticket.due and string.format('%d', ticket.due) or 'inf' end
+  return string.format('%d', ticket.since)
+end

@@ -1,0 +1,11 @@
+export type { RedisAddress } from './connection/redis-connection.ts';
+export type { FeedStep } from './feed/change-feed.ts';
+export type { LineChange } from './feed/line-change.ts';
+export { QueueStore } from './queue-store.ts';
+export type { QueueConfig } from './queues/queue-config.ts';
+export type { QueueStatus } from './queues/queue-registry.ts';
+export type { Moment } from './scripts/script-runner.ts';
+export type { Entrant } from './tickets/entrant.ts';
+export { joinedAtMs, ticketId } from './tickets/ticket-id.ts';
+export type { Place, StoredTicket } from './tickets/ticket-record.ts';
+export type { Holder } from './tickets/visitor-tickets.ts';

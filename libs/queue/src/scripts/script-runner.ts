@@ -1,0 +1,90 @@
+import { Subject } from 'rxjs';
+import { QUEUE_NAME, Refusal } from '#protocol';
+import type { RedisConnection } from '../connection/redis-connection.ts';
+import { decodeConfig, type QueueConfig } from '../queues/queue-config.ts';
+import { queueKey } from '../queues/queue-keys.ts';
+import { refusalOf, type RefusalTag } from './refusals.ts';
+import type { QueueScripts, RegistryScripts } from './script-types.ts';
+
+/** The settings and the Redis time at which a result holds. */
+export interface Moment {
+  config: QueueConfig;
+  /** Milliseconds since the stamp's epoch. */
+  now: number;
+}
+
+export type Ran<Name extends keyof QueueScripts> = QueueScripts[Name]['result'] & Moment;
+
+const MAX_STALE_TRIES = 20;
+
+/** Runs scripts against this process's copy of each queue's settings, and refreshes a copy that is refused. */
+export class ScriptRunner {
+  /** Names each queue in which this process made something fall due. */
+  readonly wakes$ = new Subject<string>();
+  private readonly connection: RedisConnection;
+  private readonly configs = new Map<string, QueueConfig>();
+
+  constructor(connection: RedisConnection) {
+    this.connection = connection;
+  }
+
+  /** The copy at hand, which may be out of date. */
+  cachedConfig(queue: string): QueueConfig | undefined {
+    return this.configs.get(queue);
+  }
+
+  async loadConfig(queue: string): Promise<QueueConfig> {
+    if (!QUEUE_NAME.test(queue)) throw refusalOf('queue_not_found', queue);
+    const [revision, stored] = await this.connection.command((redis) =>
+      redis.hmget(queueKey(queue, 'meta'), 'revision', 'config'),
+    );
+    if (!revision || !stored) {
+      this.configs.delete(queue);
+      throw refusalOf('queue_not_found', queue);
+    }
+    const known = this.configs.get(queue);
+    if (known?.revision === revision) return known;
+    const config = decodeConfig(queue, revision, stored);
+    this.configs.set(queue, config);
+    return config;
+  }
+
+  /** A script that finds the settings stale has written nothing, so `argsFor` is asked again. */
+  async run<Name extends keyof QueueScripts>(
+    script: Name,
+    queue: string,
+    argsFor: (config: QueueConfig) => QueueScripts[Name]['args'],
+  ): Promise<Ran<Name>> {
+    let config = this.configs.get(queue) ?? (await this.loadConfig(queue));
+    for (let tries = 0; tries < MAX_STALE_TRIES; tries++) {
+      const keys = script === 'read' ? config.keys.forReading : config.keys.all;
+      const reply = await this.connection.script(
+        script,
+        keys,
+        config.revision,
+        JSON.stringify(argsFor(config)),
+      );
+      if (reply !== null) {
+        const result = JSON.parse(reply) as Ran<Name> & { refusal?: RefusalTag; wake?: true };
+        if (result.refusal) throw refusalOf(result.refusal, queue);
+        if (result.wake) this.wakes$.next(queue);
+        result.config = config;
+        return result;
+      }
+      config = await this.loadConfig(queue);
+    }
+    throw new Refusal(
+      'unavailable',
+      `The settings of queue "${queue}" keep changing. Retry with the same key.`,
+    );
+  }
+
+  async runOnKeys<Name extends keyof RegistryScripts>(
+    script: Name,
+    keys: readonly string[],
+    args: RegistryScripts[Name]['args'],
+  ): Promise<RegistryScripts[Name]['result']> {
+    const reply = await this.connection.script(script, keys, JSON.stringify(args));
+    return JSON.parse(reply as string) as RegistryScripts[Name]['result'];
+  }
+}

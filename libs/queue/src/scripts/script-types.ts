@@ -1,0 +1,75 @@
+import type { TicketState } from '#protocol';
+
+/** The hashes of an admin's Idempotency-Key and of the request that it came with. */
+export interface Operation {
+  id: string;
+  fingerprint: string;
+}
+
+export interface ScriptEntrant {
+  identity: string;
+  lane: string;
+  visitor?: string | undefined;
+  repeatOnly?: true | undefined;
+}
+
+export type ActionName = 'leave' | 'remove' | 'admit' | 'requeue' | 'finish';
+
+export interface ScriptAction {
+  name: ActionName;
+  key: string;
+  nonce?: string | undefined;
+  note?: string | undefined;
+}
+
+export interface ListPlace {
+  lane: string;
+  score: string;
+  key: string;
+}
+
+export interface StoredConfig {
+  revision: string;
+  config: string;
+  rules: string;
+}
+
+type NoArgs = Record<string, never>;
+
+/** The arguments and results of the scripts that work on one existing queue. Each file explains its own. */
+export interface QueueScripts {
+  join: {
+    args: { entrants: ScriptEntrant[]; together?: true; operation?: Operation | undefined };
+    result: { rows: string };
+  };
+  read: { args: { keys: string[] }; result: { rows: string } };
+  act: { args: { actions: ScriptAction[] }; result: { rows: string } };
+  drain: {
+    args: { count: number; desk: string | undefined; operation: Operation | undefined };
+    result: { rows: string; waiting: number };
+  };
+  empty: {
+    args: { action: 'admit' | 'remove'; note: string | undefined; operation: Operation };
+    result: { count: number; done: boolean; waiting: number };
+  };
+  list: {
+    args: { state: TicketState; limit: number; after: ListPlace | undefined };
+    result: { rows: string; last?: ListPlace };
+  };
+  count: { args: NoArgs; result: { joined: number; counts: Record<TicketState, number> } };
+  follow: {
+    args: { version: string | undefined; keys: string[] };
+    result: { version: string; changes: string; rows?: string; waiting: number };
+  };
+  upkeep: { args: NoArgs; result: { dueInMs: number } };
+  configure: { args: StoredConfig; result: object };
+  destroy: { args: { force: boolean }; result: object };
+}
+
+/** The scripts that run before a queue exists or after it is gone. */
+export interface RegistryScripts {
+  reserve: { args: { name: string }; result: { shard: number; reservedUntil: number } | false };
+  create: { args: StoredConfig & { reservedUntil: number }; result: 'created' | 'exists' | 'late' };
+  vacant: { args: NoArgs; result: number | false };
+  release: { args: { name: string; checkedAt: number }; result: boolean };
+}

@@ -1,0 +1,98 @@
+import { Refusal, type TicketState } from '#protocol';
+import { laneName, type QueueConfig } from '../queues/queue-config.ts';
+import { refusalOf, type RefusalTag } from '../scripts/refusals.ts';
+import type { Moment } from '../scripts/script-runner.ts';
+import { EPOCH_MS, stampOf } from './ticket-id.ts';
+
+/** Where a ticket stands, or stood, in the line: by lane, then score, then key. */
+export interface Place {
+  lane: string;
+  score: number;
+  key: string;
+}
+
+/** A ticket as Redis had it at one moment. Times are Unix milliseconds. */
+export interface StoredTicket extends Place {
+  config: QueueConfig;
+  readAtMs: number;
+  /** Whether this very request made it. */
+  isNew: boolean;
+  /** Whether its state did not allow the action asked for. */
+  refused: boolean;
+  state: TicketState;
+  rank: number | null;
+  /** When it entered its state. */
+  sinceMs: number;
+  /** When its visit ends. */
+  dueMs: number | null;
+  /** The desk of an admitted ticket, or the reason for a removal. */
+  note: string | undefined;
+  /** Random, and part of the token, so that a key issued twice after a failover opens no stranger's ticket. */
+  nonce: string;
+  userId: string | undefined;
+}
+
+const STATE_OF_CODE: Record<string, TicketState> = {
+  w: 'waiting',
+  a: 'admitted',
+  l: 'left',
+  f: 'finished',
+  e: 'expired',
+  r: 'removed',
+};
+
+/** Users' text holds no separator once it is percent-encoded. */
+export function encodeText(text: string | null | undefined): string | undefined {
+  return text ? encodeURIComponent(text) : undefined;
+}
+
+function decodeText(field: string): string | undefined {
+  return field === '' ? undefined : decodeURIComponent(field);
+}
+
+/** The part of a record that never changes and that scripts pass through. */
+export function encodeIdentity(nonce: string, userId: string | undefined): string {
+  return `${nonce}|${encodeText(userId) ?? ''}`;
+}
+
+export function placeOf(lane: string, score: string, key: string): Place {
+  return { lane: laneName(lane), score: score === '' ? stampOf(key) : Number(score), key };
+}
+
+type Row = [string, string, string, string, string, string, string, string, string, string, string];
+
+function decodeRow(row: string, { config, now }: Moment): StoredTicket | Refusal {
+  const fields = row.split('|');
+  if (fields.length === 1) return refusalOf(row as RefusalTag, config.name);
+  const [outcome, key, rank, head, since, due, note, ownScore, , nonce, userId] = fields as Row;
+  const { lane, score } = placeOf(head.slice(1), ownScore, key);
+  const state = STATE_OF_CODE[head.charAt(0)] as TicketState;
+  const dueAt = due === '' ? null : parseInt(due, 16);
+  return {
+    lane,
+    score,
+    key,
+    config,
+    readAtMs: EPOCH_MS + now,
+    isNew: outcome === 'new',
+    refused: outcome === 'refused',
+    // A visit ends on time even when the upkeep is late.
+    state: state === 'admitted' && dueAt !== null && dueAt <= now ? 'expired' : state,
+    rank: rank === '' ? null : Number(rank),
+    sinceMs: EPOCH_MS + parseInt(since, 16),
+    dueMs: dueAt === null ? null : EPOCH_MS + dueAt,
+    note: decodeText(note),
+    nonce,
+    userId: decodeText(userId),
+  };
+}
+
+/** Decodes the rows of lua/lib/describe.lua: a ticket, or the reason why there is none, for each. */
+export function decodeRows(rows: string, moment: Moment): (StoredTicket | Refusal)[] {
+  return rows === '' ? [] : rows.split('\n').map((row) => decodeRow(row, moment));
+}
+
+/** The tickets among the rows. Those forgotten since an operation first ran are left out. */
+export function ticketsIn(result: Moment & { rows: string }): StoredTicket[] {
+  return decodeRows(result.rows, result).filter((row): row is StoredTicket => !(row instanceof Refusal));
+}

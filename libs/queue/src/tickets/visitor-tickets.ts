@@ -1,0 +1,74 @@
+import { Refusal } from '#protocol';
+import { GroupCommit } from '../flow/group-commit.ts';
+import { refusalOf } from '../scripts/refusals.ts';
+import type { Moment, ScriptRunner } from '../scripts/script-runner.ts';
+import type { ActionName } from '../scripts/script-types.ts';
+import { encodeEntrant, type Entrant } from './entrant.ts';
+import { decodeRows, type StoredTicket } from './ticket-record.ts';
+
+/** What a genuine token says of the ticket that it was issued for. */
+export interface Holder {
+  incarnation: string;
+  key: string;
+  nonce: string;
+}
+
+interface HolderAction {
+  name: ActionName;
+  holder: Holder;
+}
+
+/** Requests that one process lets wait for Redis. Newcomers are turned away before holders are. */
+const MAX_PENDING_JOINS = 8192;
+const MAX_PENDING_HOLDERS = 32_768;
+
+function ownedBy(holders: Holder[], result: Moment & { rows: string }): (StoredTicket | Refusal)[] {
+  const { name, incarnation } = result.config;
+  return decodeRows(result.rows, result).map((row, i) => {
+    const holder = holders[i] as Holder;
+    if (holder.incarnation !== incarnation) return refusalOf('other_queue', name);
+    return row instanceof Refusal || row.nonce === holder.nonce ? row : refusalOf('ticket_not_found', name);
+  });
+}
+
+/** What visitors do with their own tickets. Every call is group-committed. */
+export class VisitorTickets {
+  private readonly joins: GroupCommit<Entrant, StoredTicket>;
+  private readonly reads: GroupCommit<Holder, StoredTicket>;
+  private readonly actions: GroupCommit<HolderAction, StoredTicket>;
+
+  constructor(runner: ScriptRunner) {
+    this.joins = new GroupCommit(async (queue, entrants) => {
+      const result = await runner.run('join', queue, (config) => ({
+        entrants: entrants.map((entrant) => encodeEntrant(config, entrant)),
+      }));
+      return decodeRows(result.rows, result);
+    }, MAX_PENDING_JOINS);
+
+    this.reads = new GroupCommit(async (queue, holders) => {
+      return ownedBy(
+        holders,
+        await runner.run('read', queue, () => ({ keys: holders.map(({ key }) => key) })),
+      );
+    }, MAX_PENDING_HOLDERS);
+
+    this.actions = new GroupCommit(async (queue, requests) => {
+      const actions = requests.map(({ name, holder }) => ({ name, key: holder.key, nonce: holder.nonce }));
+      const holders = requests.map(({ holder }) => holder);
+      return ownedBy(holders, await runner.run('act', queue, () => ({ actions })));
+    }, MAX_PENDING_HOLDERS);
+  }
+
+  join(queue: string, entrant: Entrant): Promise<StoredTicket> {
+    return this.joins.submit(queue, entrant);
+  }
+
+  read(queue: string, holder: Holder): Promise<StoredTicket> {
+    return this.reads.submit(queue, holder);
+  }
+
+  /** Gives up waiting, or finishes the visit. */
+  leave(queue: string, holder: Holder): Promise<StoredTicket> {
+    return this.actions.submit(queue, { name: 'leave', holder });
+  }
+}
