@@ -42,6 +42,7 @@ const RECIPES = {
     }),
   },
   'redis-cli': { packages: ['redis-tools'], executable: 'usr/bin/redis-cli', aliases: ['valkey-cli'] },
+  curl: { packages: ['curl'], executable: 'usr/bin/curl' },
   wrk: { packages: ['wrk'], executable: 'usr/bin/wrk' },
 } satisfies Record<string, Recipe>;
 
