@@ -1,5 +1,3 @@
-name: fairline
-
 services:
   fairline:
     build: .

@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { io } from 'socket.io-client';
 import { Standalone } from '../support/standalone.ts';
 import { until } from '../support/wait.ts';
+import { watch } from '../support/watcher.ts';
 
 let home: Standalone;
 
@@ -13,19 +12,14 @@ beforeEach(() => {
 });
 afterEach(() => home.dispose());
 
-function watch(url: string, token: string) {
-  const socket = io(url, { transports: ['websocket'], auth: { queue: 'demo', token }, reconnection: false });
-  return (event: string) => once(socket as never, event);
-}
-
 test('at its most verbose the log is JSON and holds no token, key or secret', async () => {
   const server = await home.start({ FAIRLINE_LOG_LEVEL: 'trace' });
-  const { demo, url } = server;
+  const { demo } = server;
   const [joinKey, drainKey, wrongToken] = [randomUUID(), randomUUID(), randomUUID()];
   const ticket = await demo.join(joinKey);
   await demo.read(ticket);
-  await watch(url, ticket.token)('ticket');
-  await watch(url, wrongToken)('connect_error');
+  await watch(server, ticket);
+  await expect(watch(server, { ...ticket, token: wrongToken })).rejects.toMatchObject({ status: 401 });
   await demo.visitor('GET', `/mistyped?token=${ticket.token}`);
   await demo.admin('GET', '', { token: wrongToken });
   await demo.admin('POST', '/drain', { raw: `{"token": "${ticket.token}"` });
@@ -58,14 +52,13 @@ test.each(['SIGTERM', 'SIGINT', 'SIGHUP'] as const)(
   '%s lets watchers reconnect and stops Redis',
   async (signal) => {
     const server = await home.start();
-    const next = watch(server.url, (await server.demo.join()).token);
-    await next('ticket');
-    const disconnected = next('disconnect');
+    const { socket } = await watch(server, await server.demo.join());
+    const disconnected = new Promise((resolve) => socket.once('disconnect', resolve));
     const { redisPid } = home;
 
     expect(await server.kill(signal)).toBe(0);
     // After "io server disconnect" a socket.io client would not try again.
-    expect((await disconnected)[0]).toBe('transport close');
+    expect(await disconnected).toBe('transport close');
     expect(() => process.kill(redisPid, 0)).toThrow('ESRCH');
   },
 );

@@ -32,7 +32,8 @@ export class Standalone {
   }
 
   get redisPid(): number {
-    return Number(this.read('redis/redis.pid'));
+    // A half-written file must not become 0, which as a signal's target means the whole process group.
+    return Number.parseInt(this.read('redis/redis.pid'));
   }
 
   /** Starts it without waiting, for a start that should fail. */
