@@ -1,4 +1,16 @@
+import 'reflect-metadata';
+import type { AddressInfo } from 'node:net';
+import { NestFactory } from '@nestjs/core';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { defaultSettings } from '#protocol';
+import { QueueStore } from '#queue';
+import { AppModule } from './app.module.ts';
 import type { ServerConfig } from './config/server-config.ts';
+import { HttpAdapter } from './http/http.adapter.ts';
+import { ProblemFilter } from './http/problem.filter.ts';
+import { SocketAdapter } from './live/socket.adapter.ts';
+import { serveOpenApi } from './openapi/openapi.document.ts';
+import { BodyPipe } from './validation/body.pipe.ts';
 
 export interface RunningServer {
   port: number;
@@ -8,4 +20,39 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-export declare function startServer(config: ServerConfig): Promise<RunningServer>;
+/** Rejects if Redis cannot be reached or the port cannot be had. */
+export async function startServer(config: ServerConfig): Promise<RunningServer> {
+  const store = await QueueStore.open({ address: config.redis, log: config.logger });
+  const app = await NestFactory.create<NestFastifyApplication>(
+    AppModule.with(config, store),
+    new HttpAdapter(config),
+    {
+      logger: false,
+      bodyParser: false,
+      abortOnError: false,
+    },
+  );
+  app.useGlobalPipes(new BodyPipe());
+  app.useGlobalFilters(new ProblemFilter());
+  app.useWebSocketAdapter(new SocketAdapter(app));
+  serveOpenApi(app);
+
+  const close = async (): Promise<void> => {
+    const server = app.getHttpServer();
+    // A kept-alive connection that falls idle after the close began would otherwise hold it up.
+    const closer = setInterval(() => server.closeIdleConnections(), 50);
+    await app.close().finally(() => clearInterval(closer));
+    store.close();
+  };
+  try {
+    await app.listen({ host: config.host, port: config.port, backlog: 8192 });
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return {
+    port: (app.getHttpServer().address() as AddressInfo).port,
+    ensureQueue: async (name) => void (await store.queues.create(name, defaultSettings(name))),
+    close,
+  };
+}

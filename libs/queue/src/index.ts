@@ -9,3 +9,5 @@ export type { Entrant } from './tickets/entrant.ts';
 export { joinedAtMs, ticketId } from './tickets/ticket-id.ts';
 export type { Place, StoredTicket } from './tickets/ticket-record.ts';
 export type { Holder } from './tickets/visitor-tickets.ts';
+export type { ActionName } from './scripts/script-types.ts';
+export { isQueueGone } from './scripts/refusals.ts';

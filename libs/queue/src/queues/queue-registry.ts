@@ -1,5 +1,6 @@
 import { QUEUE_NAME, type QueueSettings, Refusal, TICKET_STATES, type TicketState } from '#protocol';
 import type { RedisConnection } from '../connection/redis-connection.ts';
+import { isQueueGone } from '../scripts/refusals.ts';
 import type { Moment, ScriptRunner } from '../scripts/script-runner.ts';
 import { encodeConfig, randomText } from './queue-config.ts';
 import { queueKey, REGISTRY_KEYS } from './queue-keys.ts';
@@ -60,6 +61,16 @@ export class QueueRegistry {
     const { config, now, joined, counts } = await this.runner.run('count', name, () => ({}));
     const ordered = Object.fromEntries(TICKET_STATES.map((state) => [state, counts[state]]));
     return { config, now, joined, counts: ordered as QueueStatus['counts'] };
+  }
+
+  async statuses(): Promise<QueueStatus[]> {
+    const unlessGone = (error: unknown): [] => {
+      if (isQueueGone(error)) return [];
+      throw error;
+    };
+    return (
+      await Promise.all((await this.names()).map((name) => this.status(name).catch(unlessGone)))
+    ).flat();
   }
 
   async delete(name: string, force: boolean): Promise<void> {

@@ -29,3 +29,7 @@ export type RefusalTag = keyof typeof REFUSALS;
 export function refusalOf(tag: RefusalTag, queue: string): Refusal {
   return REFUSALS[tag](queue);
 }
+
+export function isQueueGone(error: unknown): boolean {
+  return error instanceof Refusal && error.code === 'queue_not_found';
+}

@@ -7,8 +7,8 @@ import { encodeIdentity } from './ticket-record.ts';
 export interface Entrant {
   userId?: string | undefined;
   idempotencyKey?: string | undefined;
-  /** Return the ticket that the visitor holds, but make no new one. */
-  repeatOnly?: true | undefined;
+  /** New tickets from the visitor's address, with this one. Past the queue's limit only a repeat is answered. */
+  joinsThisMinute?: number;
 }
 
 const NONCE_LENGTH = 8;
@@ -41,6 +41,7 @@ export function encodeEntrant(config: QueueConfig, entrant: Entrant): ScriptEntr
     identity: encodeIdentity(nextNonce(), entrant.userId),
     lane: storedLane(config.lanes.at(-1) as string),
     visitor: visitorOf(config, entrant),
-    repeatOnly: entrant.repeatOnly,
+    repeatOnly:
+      (entrant.joinsThisMinute ?? 0) > (config.settings.joinsPerMinutePerIp ?? Infinity) || undefined,
   };
 }

@@ -1,0 +1,48 @@
+import { TICKET_STATES, type TicketState } from '#protocol';
+import { Field } from '../validation/field.decorator.ts';
+import { digits, listOf, objectOf, oneOf, text, wholeNumber } from '../validation/rules.ts';
+
+const MAX_AT_ONCE = 1000;
+
+export class EmptyDto {}
+
+export class DeskDto {
+  @Field(text(1, 32), 'A short label of where to go, such as "2".', { nullable: true })
+  desk?: string | null;
+}
+
+export class DrainDto extends DeskDto {
+  @Field(wholeNumber(1, MAX_AT_ONCE), 'Admit this many from the front, in one atomic step.')
+  count?: number;
+
+  @Field(oneOf([true]), 'Admit everyone who is waiting now. Give either this or count.')
+  all?: true;
+}
+
+export class ReasonDto {
+  @Field(text(0, 200), 'Shown to those removed, such as "Sold out".', { nullable: true })
+  reason?: string | null;
+}
+
+export class BulkJoinDto {
+  @Field(listOf(objectOf({ userId: text(1, 256) }), 1, MAX_AT_ONCE), 'In order of arrival.', {
+    required: true,
+  })
+  visitors!: { userId?: string | null }[];
+}
+
+export class ListQueryDto {
+  @Field(oneOf(TICKET_STATES), 'Waiting by default.')
+  state?: TicketState;
+
+  @Field(digits(1, MAX_AT_ONCE), '100 by default.')
+  limit?: string;
+
+  @Field(text(0, 200), 'The nextCursor of the page before.')
+  cursor?: string;
+}
+
+export class DeleteQueryDto {
+  @Field(oneOf(['true', 'false']), 'Delete the queue although tickets are live.')
+  force?: 'true' | 'false';
+}

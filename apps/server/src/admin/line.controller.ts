@@ -1,0 +1,88 @@
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
+import { type JoinedTicket, Refusal, type Ticket, type TicketPage } from '#protocol';
+import { QueueStore } from '#queue';
+import { Documented } from '../openapi/documented.decorator.ts';
+import { arrayOf, COUNT, object, ref } from '../openapi/schemas.ts';
+import { TicketPresenter } from '../tickets/ticket.presenter.ts';
+import { BulkJoinDto, DrainDto, ListQueryDto, ReasonDto } from './admin.dto.ts';
+import { OperationKey } from './operation-key.decorator.ts';
+
+type Drained = { admitted: Ticket[]; waiting: number } | { admittedCount: number; waiting: number };
+
+/** Requests about many of a queue's tickets at once. */
+@ApiTags('Admin: the line')
+@ApiBearerAuth('admin')
+@Controller('v1/admin/queues/:queue')
+export class LineController {
+  constructor(
+    private readonly store: QueueStore,
+    private readonly presenter: TicketPresenter,
+  ) {}
+
+  @Post('drain')
+  @Documented('Admit the first tickets, or all', {
+    oneOf: [
+      object({ admitted: arrayOf(ref('Ticket')), waiting: COUNT }),
+      object({ admittedCount: COUNT, waiting: COUNT }),
+    ],
+  })
+  async drain(
+    @Param('queue') queue: string,
+    @Body() body: DrainDto,
+    @OperationKey() idempotencyKey?: string,
+  ): Promise<Drained> {
+    const { count, all } = body;
+    const desk = body.desk ?? undefined;
+    if ((count === undefined) === (all === undefined)) {
+      throw new Refusal('invalid_request', 'Give either "count" or "all": true.');
+    }
+    if (count === undefined) {
+      const emptied = await this.store.admin.empty(queue, { action: 'admit', note: desk, idempotencyKey });
+      return { admittedCount: emptied.count, waiting: emptied.waiting };
+    }
+    const { admitted, waiting } = await this.store.admin.drain(queue, { count, desk, idempotencyKey });
+    return { admitted: admitted.map((stored) => this.presenter.forAdmin(stored)), waiting };
+  }
+
+  @Post('clear')
+  @Documented('Remove everyone who is waiting now; visits go on', object({ removedCount: COUNT }))
+  async clear(
+    @Param('queue') queue: string,
+    @Body() { reason }: ReasonDto,
+    @OperationKey() idempotencyKey?: string,
+  ): Promise<{ removedCount: number }> {
+    const note = reason ?? undefined;
+    return {
+      removedCount: (await this.store.admin.empty(queue, { action: 'remove', note, idempotencyKey })).count,
+    };
+  }
+
+  @Post('tickets')
+  @Documented('Join many visitors, all or none', object({ tickets: arrayOf(ref('JoinedTicket')) }))
+  async join(
+    @Param('queue') queue: string,
+    @Body() { visitors }: BulkJoinDto,
+    @OperationKey() idempotencyKey?: string,
+  ): Promise<{ tickets: JoinedTicket[] }> {
+    const entrants = visitors.map(({ userId }) => ({ userId: userId ?? undefined }));
+    const tickets = await this.store.admin.join(queue, entrants, { idempotencyKey });
+    return {
+      tickets: tickets.map((stored) => this.presenter.withToken(this.presenter.forAdmin(stored), stored)),
+    };
+  }
+
+  @Get('tickets')
+  @Documented(
+    'List the tickets in a state',
+    object({ tickets: arrayOf(ref('Ticket')), nextCursor: { type: 'string', nullable: true } }),
+  )
+  async list(@Param('queue') queue: string, @Query() query: ListQueryDto): Promise<TicketPage> {
+    const { tickets, nextCursor } = await this.store.admin.list(queue, {
+      state: query.state ?? 'waiting',
+      limit: Number(query.limit ?? 100),
+      cursor: query.cursor || undefined,
+    });
+    return { tickets: tickets.map((stored) => this.presenter.forAdmin(stored)), nextCursor };
+  }
+}

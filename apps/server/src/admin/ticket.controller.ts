@@ -1,0 +1,60 @@
+import { Body, Controller, Delete, Get, Param, Post } from '@nestjs/common';
+import { ApiBearerAuth, ApiParam, ApiTags } from '@nestjs/swagger';
+import type { Ticket } from '#protocol';
+import { type ActionName, QueueStore } from '#queue';
+import { Documented } from '../openapi/documented.decorator.ts';
+import { ref } from '../openapi/schemas.ts';
+import { TicketPresenter } from '../tickets/ticket.presenter.ts';
+import { DeskDto, EmptyDto, ReasonDto } from './admin.dto.ts';
+
+interface TicketPath {
+  queue: string;
+  id: string;
+}
+
+/** Requests about one ticket. */
+@ApiTags('Admin: one ticket')
+@ApiBearerAuth('admin')
+@ApiParam({ name: 'queue', type: String })
+@ApiParam({ name: 'id', type: String })
+@Controller('v1/admin/queues/:queue/tickets/:id')
+export class TicketController {
+  constructor(
+    private readonly store: QueueStore,
+    private readonly presenter: TicketPresenter,
+  ) {}
+
+  @Get()
+  @Documented('Read a ticket', ref('Ticket'))
+  async get(@Param() { queue, id }: TicketPath): Promise<Ticket> {
+    return this.presenter.forAdmin(await this.store.admin.get(queue, id));
+  }
+
+  @Delete()
+  @Documented('Remove a ticket', ref('Ticket'))
+  remove(@Param() path: TicketPath, @Body() { reason }: ReasonDto): Promise<Ticket> {
+    return this.act(path, 'remove', reason);
+  }
+
+  @Post('admit')
+  @Documented('Call a ticket out of turn, or again', ref('Ticket'))
+  admit(@Param() path: TicketPath, @Body() { desk }: DeskDto): Promise<Ticket> {
+    return this.act(path, 'admit', desk);
+  }
+
+  @Post('requeue')
+  @Documented('Put an admitted ticket back at its old place', ref('Ticket'))
+  requeue(@Param() path: TicketPath, @Body() _body: EmptyDto): Promise<Ticket> {
+    return this.act(path, 'requeue');
+  }
+
+  @Post('finish')
+  @Documented("End a ticket's visit", ref('Ticket'))
+  finish(@Param() path: TicketPath, @Body() _body: EmptyDto): Promise<Ticket> {
+    return this.act(path, 'finish');
+  }
+
+  private async act({ queue, id }: TicketPath, name: ActionName, note?: string | null): Promise<Ticket> {
+    return this.presenter.forAdmin(await this.store.admin.act(queue, id, name, note ?? undefined));
+  }
+}

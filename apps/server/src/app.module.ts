@@ -1,0 +1,28 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { TokenSigner } from '#pass';
+import { QueueStore } from '#queue';
+import { AdminModule } from './admin/admin.module.ts';
+import { SERVER_CONFIG, type ServerConfig } from './config/server-config.ts';
+import { HealthController } from './health/health.controller.ts';
+import { LiveModule } from './live/live.module.ts';
+import { PagesModule } from './pages/pages.module.ts';
+import { TicketPresenter } from './tickets/ticket.presenter.ts';
+import { UpkeepService } from './upkeep/upkeep.service.ts';
+import { VisitorsModule } from './visitors/visitors.module.ts';
+
+@Module({
+  imports: [VisitorsModule, LiveModule, AdminModule, PagesModule],
+  controllers: [HealthController],
+  providers: [UpkeepService],
+})
+export class AppModule {
+  static with(config: ServerConfig, store: QueueStore): DynamicModule {
+    const shared = [
+      { provide: SERVER_CONFIG, useValue: config },
+      { provide: QueueStore, useValue: store },
+      { provide: TokenSigner, useValue: new TokenSigner(config.secrets) },
+      TicketPresenter,
+    ];
+    return { module: AppModule, global: true, providers: shared, exports: shared };
+  }
+}

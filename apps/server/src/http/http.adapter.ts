@@ -1,0 +1,26 @@
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import { fastify, type FastifyBaseLogger } from 'fastify';
+import { guardRoutes } from '../access/access.hooks.ts';
+import type { ServerConfig } from '../config/server-config.ts';
+import { parseJsonBodies } from './json-body.ts';
+import { sendProblem } from './problem.filter.ts';
+
+/** Fastify as Fairline sets it up, in place of Nest's instance and the hooks that it runs on every request. */
+export class HttpAdapter extends FastifyAdapter {
+  constructor({ trustProxy, adminToken, logger }: ServerConfig) {
+    super({ skipMiddie: true });
+    const instance = fastify({
+      trustProxy: [...trustProxy],
+      requestTimeout: 30_000,
+      return503OnClosing: false,
+      // Requests are not logged, so they share one logger and nothing is built for each.
+      childLoggerFactory: (): FastifyBaseLogger => logger,
+      disableRequestLogging: true,
+      routerOptions: { ignoreTrailingSlash: true },
+      frameworkErrors: (error, _request, reply) => sendProblem(reply, error),
+    });
+    guardRoutes(instance, adminToken);
+    parseJsonBodies(instance);
+    this.setInstance(instance);
+  }
+}

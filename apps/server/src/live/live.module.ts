@@ -1,0 +1,7 @@
+import { Module } from '@nestjs/common';
+import { VisitorsModule } from '../visitors/visitors.module.ts';
+import { LiveGateway } from './live.gateway.ts';
+import { RoomsService } from './rooms.service.ts';
+
+@Module({ imports: [VisitorsModule], providers: [LiveGateway, RoomsService] })
+export class LiveModule {}

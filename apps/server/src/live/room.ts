@@ -1,0 +1,140 @@
+import { merge, type Observable, of, Subject } from 'rxjs';
+import { Refusal, type Ticket } from '#protocol';
+import { type FeedStep, isQueueGone, type QueueConfig, type QueueStore, type StoredTicket } from '#queue';
+import { workLoop } from '../flow/work-loop.ts';
+import { presentSummary } from '../tickets/queue.presenter.ts';
+import { RankPusher } from './rank-pusher.ts';
+import { WatchedLine } from './watched-line.ts';
+import { type Audience, Watcher } from './watcher.ts';
+
+const READ_AT_ONCE = 500;
+const POLL_MS = 1000;
+const GAP_MS = 15;
+
+export interface RoomOptions {
+  config: QueueConfig;
+  feed: Pick<QueueStore['feed'], 'follow' | 'wakes'>;
+  present: (stored: StoredTicket) => Ticket;
+}
+
+/**
+ * One process's watchers of one queue. A watcher enters the line only with a rank that was read in the same
+ * script call as the feed, so it never matters at which version its first rank was read.
+ */
+export class Room {
+  private readonly options: RoomOptions;
+  private readonly byKey = new Map<string, Watcher[]>();
+  /** Watchers whose tickets must be read, because they are new or the feed says that they changed. */
+  private readonly unread = new Set<Watcher>();
+  private readonly line = new WatchedLine<Watcher>();
+  private readonly arrived$ = new Subject<void>();
+  private readonly moved$ = new Subject<void>();
+  private version: string | undefined;
+  private lanes = '';
+  private toldSummary = '';
+
+  constructor(options: RoomOptions) {
+    this.options = options;
+  }
+
+  get isEmpty(): boolean {
+    return this.byKey.size === 0;
+  }
+
+  /** Follows the feed and pushes ranks for as long as it is subscribed. */
+  run(onError: (error: unknown) => number): Observable<never> {
+    const { feed, config } = this.options;
+    const pusher = new RankPusher();
+    const push = (): Observable<number> => of(pusher.push(this.line.watchers, performance.now()));
+    return merge(
+      workLoop({
+        step: () => this.follow(),
+        wake$: merge(feed.wakes(config.name), this.arrived$),
+        gapMs: GAP_MS,
+        onError,
+      }),
+      workLoop({ step: push, wake$: this.moved$, gapMs: GAP_MS, onError }),
+    );
+  }
+
+  /** Pushes the ticket as it was just read, and returns the way to stop watching. */
+  watch(audience: Audience, stored: StoredTicket): () => void {
+    const { key } = stored;
+    const watcher = new Watcher(audience, stored);
+    watcher.see(stored, this.options.present);
+    this.byKey.set(key, [...(this.byKey.get(key) ?? []), watcher]);
+    this.unread.add(watcher);
+    this.arrived$.next();
+    return () => {
+      watcher.gone = true;
+      this.unread.delete(watcher);
+      const others = this.byKey.get(key)?.filter((other) => other !== watcher) ?? [];
+      if (others.length > 0) this.byKey.set(key, others);
+      else this.byKey.delete(key);
+    };
+  }
+
+  /** One step along the feed. Returns the milliseconds until the next. */
+  async follow(): Promise<number> {
+    const { feed, config } = this.options;
+    const reading = [...this.unread.values().take(READ_AT_ONCE)];
+    const keys = reading.map(({ place }) => place.key);
+    const step = await feed.follow(config.name, this.version, keys).catch((error: unknown) => {
+      if (!isQueueGone(error)) throw error;
+    });
+    if (step?.config.incarnation !== config.incarnation) {
+      for (const watcher of this.everyone()) watcher.audience.drop();
+      return POLL_MS;
+    }
+    this.applyChanges(step);
+    if (step.tickets) this.takeReadings(reading, step.tickets, step.config);
+    this.tellSummary(step, reading);
+    this.moved$.next();
+    return this.unread.size > 0 || !step.tickets ? 0 : POLL_MS;
+  }
+
+  private everyone(): Watcher[] {
+    return [...this.byKey.values()].flat();
+  }
+
+  private applyChanges({ version, changes, config }: FeedStep): void {
+    const lanes = config.lanes.join();
+    const lost = lanes !== this.lanes || changes.some(({ kind }) => kind === 'reset');
+    [this.version, this.lanes] = [version, lanes];
+    const changed = lost
+      ? [...this.line.takeAll(), ...this.everyone()]
+      : this.line.apply(changes.filter((change) => 'delta' in change));
+    for (const change of changes) {
+      if (change.kind === 'touch' || change.kind === 'shift') {
+        changed.push(...(this.byKey.get(change.kind === 'touch' ? change.key : change.place.key) ?? []));
+      }
+    }
+    for (const watcher of changed) this.unread.add(watcher);
+  }
+
+  private takeReadings(reading: Watcher[], tickets: (StoredTicket | Refusal)[], config: QueueConfig): void {
+    const waiting = reading.filter((watcher, i) => {
+      const stored = tickets[i] as StoredTicket | Refusal;
+      if (!this.unread.delete(watcher)) return false;
+      if (stored instanceof Refusal || stored.nonce !== watcher.nonce) {
+        watcher.audience.drop();
+        return false;
+      }
+      watcher.see(stored, this.options.present);
+      return stored.state === 'waiting';
+    });
+    this.line.add(waiting, config.lanes);
+  }
+
+  private tellSummary(step: FeedStep, reading: Watcher[]): void {
+    const summary = presentSummary(step, step.waiting);
+    const told = JSON.stringify({ ...summary, waiting: undefined });
+    const listeners =
+      told === this.toldSummary ? reading.filter(({ toldQueue }) => !toldQueue) : this.everyone();
+    this.toldSummary = told;
+    for (const watcher of listeners) {
+      watcher.toldQueue = true;
+      watcher.audience.queue(summary);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import type { OpenAPIObject } from '@nestjs/swagger';
+import type { ParameterObject, ResponseObject } from './openapi.types.ts';
+import { PROBLEM_RESPONSE, ref, TEXT } from './schemas.ts';
+
+const QUEUE: ParameterObject = { name: 'queue', in: 'path', required: true, schema: TEXT };
+
+function reply(description: string, schema: string): ResponseObject {
+  return { description, content: { 'application/json': { schema: ref(schema) } } };
+}
+
+/** The plain Fastify routes, which Nest's scanner does not see. */
+export const HOT_PATHS: OpenAPIObject['paths'] = {
+  '/v1/queues/{queue}/tickets': {
+    post: {
+      operationId: 'Visitors_join',
+      tags: ['Visitors'],
+      summary: 'Join the queue',
+      parameters: [
+        QUEUE,
+        {
+          name: 'Idempotency-Key',
+          in: 'header',
+          description: 'A random secret that names the visitor, so that a repeat gives the same ticket.',
+          schema: { ...TEXT, minLength: 16, maxLength: 128 },
+        },
+      ],
+      responses: {
+        201: reply('A new ticket', 'JoinedTicket'),
+        200: reply('The ticket that this visitor already holds', 'JoinedTicket'),
+        default: PROBLEM_RESPONSE,
+      },
+    },
+  },
+  '/v1/queues/{queue}/ticket': {
+    get: {
+      operationId: 'Visitors_read',
+      tags: ['Visitors'],
+      summary: 'Read your ticket and its exact rank',
+      parameters: [QUEUE],
+      security: [{ token: [] }],
+      responses: { 200: reply('The ticket, in any state', 'Ticket'), default: PROBLEM_RESPONSE },
+    },
+  },
+};

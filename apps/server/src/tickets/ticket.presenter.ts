@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import { TokenSigner } from '#pass';
+import type { JoinedTicket, Ticket } from '#protocol';
+import { joinedAtMs, type StoredTicket, ticketId } from '#queue';
+import { pollAfterSeconds } from './poll-interval.ts';
+
+function isoTime(ms: number): string {
+  return new Date(ms).toISOString();
+}
+
+/** Turns stored tickets into what each audience may see. */
+@Injectable()
+export class TicketPresenter {
+  constructor(private readonly tokens: TokenSigner) {}
+
+  forHolder(stored: StoredTicket): Ticket {
+    const { config, key, state, rank, note } = stored;
+    const ticket: Ticket = {
+      id: ticketId(key, config.shard),
+      queue: config.name,
+      state,
+      rank,
+      joinedAt: isoTime(joinedAtMs(key)),
+      pollAfterSeconds: pollAfterSeconds(rank),
+      etaSeconds: null,
+    };
+    if (state === 'admitted') {
+      ticket.admittedAt = isoTime(stored.sinceMs);
+      ticket.expiresAt = stored.dueMs === null ? null : isoTime(stored.dueMs);
+      ticket.desk = note;
+    }
+    if (state === 'removed') ticket.reason = note;
+    return ticket;
+  }
+
+  forAdmin(stored: StoredTicket): Ticket {
+    const ticket = this.forHolder(stored);
+    ticket.userId = stored.userId;
+    return ticket;
+  }
+
+  withToken(ticket: Ticket, { config, key, nonce }: StoredTicket): JoinedTicket {
+    const joined = ticket as JoinedTicket;
+    joined.token = this.tokens.sign(config.name, { incarnation: config.incarnation, key, nonce });
+    return joined;
+  }
+}

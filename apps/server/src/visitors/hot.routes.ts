@@ -1,0 +1,92 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { Ticket } from '#protocol';
+import { bearerToken } from '../access/bearer-token.ts';
+import { ANY_ORIGIN, answerPreflights } from '../http/any-origin.ts';
+import { idempotencyKey } from '../http/idempotency-key.ts';
+import { sendProblem } from '../http/problem.filter.ts';
+import { TicketPresenter } from '../tickets/ticket.presenter.ts';
+import { validated } from '../validation/body.pipe.ts';
+import { HolderService } from './holder.service.ts';
+import { JoinDto } from './join.dto.ts';
+import { JoinService } from './join.service.ts';
+
+type QueueRoute = { Params: { queue: string } };
+type QueueRequest = FastifyRequest<QueueRoute>;
+
+const MIN_KEY_LENGTH = 16;
+const TICKET_HEADERS = Object.entries({
+  ...ANY_ORIGIN,
+  'content-type': 'application/json; charset=utf-8',
+  'cache-control': 'no-store',
+}).flat();
+
+function sendTicket(reply: FastifyReply, status: number, ticket: Ticket): void {
+  const body = JSON.stringify(ticket);
+  reply.hijack();
+  reply.raw
+    .writeHead(status, [...TICKET_HEADERS, 'content-length', String(Buffer.byteLength(body))])
+    .end(body);
+}
+
+function hasBody({ headers }: FastifyRequest): boolean {
+  return (headers['content-length'] ?? '0') !== '0' || headers['transfer-encoding'] !== undefined;
+}
+
+/** Join and read, the two routes that a crowd calls. They skip Nest's pipeline, which would halve their rate. */
+@Injectable()
+export class HotRoutes implements OnModuleInit {
+  constructor(
+    private readonly adapterHost: HttpAdapterHost,
+    private readonly joins: JoinService,
+    private readonly holders: HolderService,
+    private readonly presenter: TicketPresenter,
+  ) {}
+
+  onModuleInit(): void {
+    const fastify = this.adapterHost.httpAdapter.getInstance<FastifyInstance>();
+    const config = { access: 'open' } as const;
+    fastify.post<QueueRoute>('/v1/queues/:queue/tickets', {
+      config,
+      // Most joins have no body, and need not pass through the body parser.
+      onRequest: (request, reply, parseBody) =>
+        hasBody(request) ? parseBody() : void this.join(request, reply),
+      handler: (request, reply) => void this.join(request, reply),
+      errorHandler: (error, _request, reply) => sendProblem(reply, error),
+    });
+    fastify.get<QueueRoute>(
+      '/v1/queues/:queue/ticket',
+      { config },
+      (request, reply) => void this.read(request, reply),
+    );
+    answerPreflights(fastify);
+  }
+
+  private async join(request: QueueRequest, reply: FastifyReply): Promise<void> {
+    try {
+      if (request.body !== undefined) validated(JoinDto, request.body);
+      const stored = await this.joins.join({
+        queue: request.params.queue,
+        address: request.ip ?? '',
+        idempotencyKey: idempotencyKey(request.headers, MIN_KEY_LENGTH),
+      });
+      sendTicket(
+        reply,
+        stored.isNew ? 201 : 200,
+        this.presenter.withToken(this.presenter.forHolder(stored), stored),
+      );
+    } catch (error) {
+      sendProblem(reply, error);
+    }
+  }
+
+  private async read(request: QueueRequest, reply: FastifyReply): Promise<void> {
+    try {
+      const stored = await this.holders.read(request.params.queue, bearerToken(request.headers));
+      sendTicket(reply, 200, this.presenter.forHolder(stored));
+    } catch (error) {
+      sendProblem(reply, error);
+    }
+  }
+}
