@@ -1,0 +1,29 @@
+import { QueueApi } from './api.ts';
+import { FlakyProxy } from './flaky-proxy.ts';
+import { startReplica, type Replica } from './replica.ts';
+
+export interface Stage {
+  queue: QueueApi;
+  /** Serves the replica under a path, as a shop's proxy would. */
+  proxy: FlakyProxy;
+}
+
+/** Gives the calling spec a replica, and each of its tests a new queue and proxy. */
+export function useStage(): Stage {
+  const stage = {} as Stage;
+  let replica: Replica;
+  beforeAll(async () => {
+    replica = await startReplica();
+  });
+  beforeEach(async () => {
+    stage.queue = new QueueApi(replica.url);
+    stage.proxy = await new FlakyProxy(replica.url, '/_fairline').start();
+    await stage.queue.create({ title: 'Sale' });
+  });
+  afterEach(async () => {
+    await stage.proxy.stop();
+    await stage.queue.admin('DELETE', '?force=true');
+  });
+  afterAll(() => replica.stop());
+  return stage;
+}
