@@ -1,4 +1,6 @@
 import { Module } from '@nestjs/common';
+import { PageFiles } from './page.files.ts';
+import { PagesController } from './pages.controller.ts';
 
-@Module({})
+@Module({ controllers: [PagesController], providers: [PageFiles] })
 export class PagesModule {}
