@@ -46,7 +46,7 @@ const BAD_SETTINGS: [unknown, RegExp][] = [
 ];
 
 export const BAD_REQUESTS: BadRequest[] = [
-  ['GET /v1/nowhere', {}, 'not_found', /\/v1\/nowhere/],
+  ['GET /v1/nowhere', {}, 'not_found', /route/],
   ['GET /v1/queues/%E0%A4%A', {}, 'invalid_request', /url|path/i],
   ['GET /v1/queues/{absent}', {}, 'queue_not_found', /q-/],
   ['POST /v1/queues/{absent}/tickets', {}, 'queue_not_found', /q-/],
@@ -134,9 +134,9 @@ export const BAD_REQUESTS: BadRequest[] = [
     'cursor=nonsense',
     'offset=5',
   ]),
-  [`GET ${QUEUE}/tickets/12345`, {}, 'ticket_not_found', /12345/],
-  [`DELETE ${QUEUE}/tickets/12345`, {}, 'ticket_not_found', /12345/],
-  [`POST ${QUEUE}/tickets/12345/admit`, {}, 'ticket_not_found', /12345/],
+  [`GET ${QUEUE}/tickets/12345`, {}, 'ticket_not_found', /no such ticket/],
+  [`DELETE ${QUEUE}/tickets/12345`, {}, 'ticket_not_found', /no such ticket/],
+  [`POST ${QUEUE}/tickets/12345/admit`, {}, 'ticket_not_found', /no such ticket/],
   [`POST ${QUEUE}/tickets/{id}/finish`, {}, 'not_admitted', /waiting|not admitted/],
   ...invalidBodies(`POST ${QUEUE}/tickets/{id}/admit`, [[{ counter: '2' }, /counter/]]),
   ...invalidBodies(`POST ${QUEUE}/tickets/{id}/requeue`, [[{ rank: 1 }, /rank/]]),
