@@ -109,7 +109,16 @@ export const BAD_REQUESTS: BadRequest[] = [
     [[], /object/],
   ]),
 
-  [`POST ${QUEUE}/tickets`, rawJson(' '.repeat(2_200_000)), 'too_large', /2/],
+  // Only announced: the server hangs up on a large body, and a client that is still writing can miss the reply.
+  [
+    `POST ${QUEUE}/tickets`,
+    {
+      raw: '{',
+      headers: { 'content-type': 'application/json', 'content-length': '2200000', connection: 'close' },
+    },
+    'too_large',
+    /2/,
+  ],
   ...invalidBodies(`POST ${QUEUE}/tickets`, [
     [{}, /visitors/],
     [{ visitors: [] }, /visitors/],
