@@ -29,7 +29,11 @@ export default {
       { path: '^(apps/[^/]+|libs/[^/]+)/' },
       { path: '^libs/', pathNot: ['^$1/', '^libs/[^/]+/src/index\\.ts$'] },
     ),
-    forbid('protocol-imports-nothing', { path: '^libs/protocol/', pathNot: SPEC }, { pathNot: '^libs/protocol/' }),
+    forbid(
+      'protocol-imports-nothing',
+      { path: '^libs/protocol/', pathNot: SPEC },
+      { pathNot: '^libs/protocol/' },
+    ),
     forbid(
       'browser-code-imports-no-server-code',
       { path: BROWSER, pathNot: SPEC },
@@ -45,7 +49,11 @@ export default {
       { pathNot: '^apps/server/' },
       { path: 'node_modules/(@nestjs|@?fastify)/' },
     ),
-    forbid('only-queue-talks-to-redis', { pathNot: ['^libs/queue/', SPEC] }, { path: 'node_modules/ioredis/' }),
+    forbid(
+      'only-queue-talks-to-redis',
+      { pathNot: ['^libs/queue/', SPEC] },
+      { path: 'node_modules/ioredis/' },
+    ),
     forbid(
       'local-redis-runs-before-npm-ci',
       { path: '^libs/local-redis/', pathNot: SPEC },
