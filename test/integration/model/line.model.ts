@@ -66,7 +66,7 @@ export const TRANSITIONS = {
   remove: { waiting: 'removed', admitted: 'removed', ended: 'unchanged' },
   admit: { waiting: 'admitted', admitted: 'unchanged', ended: 'conflict' },
   requeue: { waiting: 'unchanged', admitted: 'waiting', ended: 'conflict' },
-  finish: { waiting: 'not_admitted', admitted: 'finished', finished: 'unchanged', ended: 'conflict' },
+  finish: { waiting: 'not_admitted', admitted: 'finished', finished: 'unchanged', ended: 'not_admitted' },
 } as const;
 
 export type Action = keyof typeof TRANSITIONS;

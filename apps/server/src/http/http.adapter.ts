@@ -16,7 +16,8 @@ export class HttpAdapter extends FastifyAdapter {
       // Requests are not logged, so they share one logger and nothing is built for each.
       childLoggerFactory: (): FastifyBaseLogger => logger,
       disableRequestLogging: true,
-      routerOptions: { ignoreTrailingSlash: true },
+      // A name of any length must reach its route, which can say what is wrong with it.
+      routerOptions: { ignoreTrailingSlash: true, maxParamLength: 16_384 },
       frameworkErrors: (error, _request, reply) => sendProblem(reply, error),
     });
     guardRoutes(instance, adminToken);
