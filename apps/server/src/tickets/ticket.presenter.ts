@@ -2,11 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { TokenSigner } from '#pass';
 import type { JoinedTicket, Ticket } from '#protocol';
 import { joinedAtMs, type StoredTicket, ticketId } from '#queue';
+import { isoTime } from './iso-time.ts';
 import { pollAfterSeconds } from './poll-interval.ts';
-
-function isoTime(ms: number): string {
-  return new Date(ms).toISOString();
-}
 
 /** Turns stored tickets into what each audience may see. */
 @Injectable()
@@ -14,13 +11,13 @@ export class TicketPresenter {
   constructor(private readonly tokens: TokenSigner) {}
 
   forHolder(stored: StoredTicket): Ticket {
-    const { config, key, state, rank, note } = stored;
+    const { config, stamp, state, rank, note } = stored;
     const ticket: Ticket = {
-      id: ticketId(key, config.shard),
+      id: ticketId(stamp, config.shard),
       queue: config.name,
       state,
       rank,
-      joinedAt: isoTime(joinedAtMs(key)),
+      joinedAt: isoTime(joinedAtMs(stamp)),
       pollAfterSeconds: pollAfterSeconds(rank),
       etaSeconds: null,
     };

@@ -15,7 +15,7 @@ export class MinuteCounter {
   /** The open window of `name`, whose count the caller changes. */
   windowOf(name: string, nowMs: number): MinuteWindow {
     if (nowMs >= this.rotatesAtMs || this.current.size >= MAX_NAMES) {
-      [this.previous, this.current] = [this.current, new Map()];
+      [this.previous, this.current] = [this.current, new Map<string, MinuteWindow>()];
       this.rotatesAtMs = nowMs + WINDOW_MS;
     }
     let window = this.current.get(name) ?? this.previous.get(name);

@@ -11,7 +11,7 @@ it('gathers what arrives within a turn by queue, in order, up to the batch size'
         batchByQueue(cold('-f'), 2),
         map((batch) => batch.map(({ name }) => name).join('')),
       );
-      expectObservable(batches$).toBe('-(pqr)-----s', { p: 'ab', q: 'X', r: 'c', s: 'd' });
+      expectObservable(batches$).toBe('p(qr)------s', { p: 'ab', q: 'X', r: 'c', s: 'd' });
     },
   );
 });

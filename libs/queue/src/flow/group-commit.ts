@@ -1,7 +1,17 @@
-import { audit, buffer, connect, mergeMap, Observable, type OperatorFunction, Subject } from 'rxjs';
+import {
+  audit,
+  connect,
+  filter,
+  map,
+  merge,
+  mergeMap,
+  Observable,
+  type OperatorFunction,
+  Subject,
+} from 'rxjs';
 import { Refusal } from '#protocol';
 
-const MAX_BATCH = 256;
+const MAX_BATCH = 64;
 
 /** Emits once the event loop has read every request that has already arrived. It is not a timer. */
 const turnEnd$ = new Observable<void>((subscriber) => {
@@ -9,22 +19,38 @@ const turnEnd$ = new Observable<void>((subscriber) => {
   return () => clearImmediate(immediate);
 });
 
-/** Gathers what arrives before `flush$` next emits into batches of one queue each, in order of arrival. */
+/**
+ * Gathers requests into batches of one queue each, in order of arrival. A full batch goes at once, so that Redis
+ * works on it while the next is read; the others go when `flush$` next emits.
+ */
 export function batchByQueue<T extends { queue: string }>(
   flush$: Observable<unknown>,
   maxBatch: number,
 ): OperatorFunction<T, T[]> {
-  const split = (requests: T[]): T[][] => {
-    const batches: T[][] = [];
+  return connect((requests$) => {
     const filling = new Map<string, T[]>();
-    for (const request of requests) {
-      const batch = filling.get(request.queue);
-      if (batch && batch.length < maxBatch) batch.push(request);
-      else filling.set(request.queue, (batches[batches.length] = [request]));
-    }
-    return batches;
-  };
-  return connect((requests$) => requests$.pipe(buffer(requests$.pipe(audit(() => flush$))), mergeMap(split)));
+    const fill = (request: T): T[] => {
+      const batch = filling.get(request.queue) ?? [];
+      if (batch.push(request) === maxBatch) filling.delete(request.queue);
+      else if (batch.length === 1) filling.set(request.queue, batch);
+      return batch;
+    };
+    const takeAll = (): T[][] => {
+      const batches = [...filling.values()];
+      filling.clear();
+      return batches;
+    };
+    return merge(
+      requests$.pipe(
+        map(fill),
+        filter((batch) => batch.length === maxBatch),
+      ),
+      requests$.pipe(
+        audit(() => flush$),
+        mergeMap(takeAll),
+      ),
+    );
+  });
 }
 
 interface Pending<In, Out> {

@@ -9,13 +9,12 @@ export function stampOf(key: string): number {
 }
 
 /** The Unix time of a ticket's join. */
-export function joinedAtMs(key: string): number {
-  return EPOCH_MS + Math.floor(stampOf(key) / 1024);
+export function joinedAtMs(stamp: number): number {
+  return EPOCH_MS + Math.floor(stamp / 1024);
 }
 
 /** The public id: the stamp with the queue's 13-bit shard number between its milliseconds and its counter. */
-export function ticketId(key: string, shard: number): string {
-  const stamp = stampOf(key);
+export function ticketId(stamp: number, shard: number): string {
   return ((BigInt(Math.floor(stamp / 1024)) << 23n) | BigInt(shard * 1024 + (stamp % 1024))).toString();
 }
 

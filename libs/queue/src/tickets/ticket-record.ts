@@ -13,6 +13,7 @@ export interface Place {
 
 /** A ticket as Redis had it at one moment. Times are Unix milliseconds. */
 export interface StoredTicket extends Place {
+  stamp: number;
   config: QueueConfig;
   readAtMs: number;
   /** Whether this very request made it. */
@@ -55,8 +56,8 @@ export function encodeIdentity(nonce: string, userId: string | undefined): strin
   return `${nonce}|${encodeText(userId) ?? ''}`;
 }
 
-export function placeOf(lane: string, score: string, key: string): Place {
-  return { lane: laneName(lane), score: score === '' ? stampOf(key) : Number(score), key };
+export function placeOf(lane: string, score: string, key: string, stamp = stampOf(key)): Place {
+  return { lane: laneName(lane), score: score === '' ? stamp : Number(score), key };
 }
 
 type Row = [string, string, string, string, string, string, string, string, string, string, string];
@@ -65,13 +66,15 @@ function decodeRow(row: string, { config, now }: Moment): StoredTicket | Refusal
   const fields = row.split('|');
   if (fields.length === 1) return refusalOf(row as RefusalTag, config.name);
   const [outcome, key, rank, head, since, due, note, ownScore, , nonce, userId] = fields as Row;
-  const { lane, score } = placeOf(head.slice(1), ownScore, key);
+  const stamp = stampOf(key);
+  const { lane, score } = placeOf(head.slice(1), ownScore, key, stamp);
   const state = STATE_OF_CODE[head.charAt(0)] as TicketState;
   const dueAt = due === '' ? null : parseInt(due, 16);
   return {
     lane,
     score,
     key,
+    stamp,
     config,
     readAtMs: EPOCH_MS + now,
     isNew: outcome === 'new',
