@@ -22,6 +22,12 @@ export class HttpAdapter extends FastifyAdapter {
     });
     guardRoutes(instance, adminToken);
     parseJsonBodies(instance);
+    instance.setErrorHandler((error, _request, reply) => sendProblem(reply, error));
     this.setInstance(instance);
+  }
+
+  /** Nest would set its own only after some routes had taken Fastify's default. */
+  override setErrorHandler(): FastifyAdapter['instance'] {
+    return this.instance;
   }
 }

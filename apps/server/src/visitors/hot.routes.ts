@@ -53,7 +53,6 @@ export class HotRoutes implements OnModuleInit {
       onRequest: (request, reply, parseBody) =>
         hasBody(request) ? parseBody() : void this.join(request, reply),
       handler: (request, reply) => void this.join(request, reply),
-      errorHandler: (error, _request, reply) => sendProblem(reply, error),
     });
     fastify.get<QueueRoute>(
       '/v1/queues/:queue/ticket',
