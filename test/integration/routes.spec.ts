@@ -16,7 +16,7 @@ const QUEUE = '/v1/admin/queues/{queue}';
 const ADMIN_ROUTES = [
   'GET /v1/admin/queues',
   ...['GET', 'PUT', 'PATCH', 'DELETE'].map((method) => `${method} ${QUEUE}`),
-  ...['drain', 'clear', 'tickets'].map((action) => `POST ${QUEUE}/${action}`),
+  ...['drain', 'clear', 'tickets', 'audit'].map((action) => `POST ${QUEUE}/${action}`),
   ...['admit', 'requeue', 'finish'].map((action) => `POST ${QUEUE}/tickets/{id}/${action}`),
   `GET ${QUEUE}/tickets`,
   `GET ${QUEUE}/tickets/{id}`,

@@ -28,7 +28,7 @@ it('forgets ended tickets and operations in bounded steps, leaving nothing of th
   for (const hours of [2, 4]) {
     await setClock(Date.now() + hours * 3_600_000);
     let steps = 1;
-    while ((await store.queues.upkeep(queue)) === 0) steps++;
+    while ((await store.queues.upkeep(queue)).dueInMs === 0) steps++;
     expect(steps).toBeGreaterThan(1);
   }
   expect((await store.queues.status(queue)).counts).toMatchObject({ admitted: 0, expired: 1000 });

@@ -2,7 +2,9 @@ import type { TicketState } from './ticket.ts';
 
 export const QUEUE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 export const QUEUE_STATUSES = ['open', 'paused', 'closed'] as const;
+export const ALIAS_LANGUAGES = ['en', 'ko'] as const;
 
+export type AliasLanguage = (typeof ALIAS_LANGUAGES)[number];
 export type QueueStatus = (typeof QUEUE_STATUSES)[number];
 export type AdmissionMode = 'manual' | 'automatic';
 
@@ -15,6 +17,9 @@ export interface QueueSettings {
   joinsPerMinutePerIp: number | null;
   visitSeconds: number | null;
   retentionSeconds: number | null;
+  timeZone: string;
+  numberFormat: string;
+  aliasLanguage: AliasLanguage;
 }
 
 export function defaultSettings(name: string): QueueSettings {
@@ -26,6 +31,9 @@ export function defaultSettings(name: string): QueueSettings {
     joinsPerMinutePerIp: 6_000,
     visitSeconds: 600,
     retentionSeconds: 86_400,
+    timeZone: 'UTC',
+    numberFormat: '{date}-{seq:6}',
+    aliasLanguage: 'en',
   };
 }
 
@@ -48,4 +56,11 @@ export interface QueueSummary {
   waiting: number;
   opensInSeconds: number | null;
   lottery: { seedHash: string; seed?: string } | null;
+}
+
+export interface AuditReport {
+  checked: number;
+  repaired: number;
+  /** `joined` less the sum of the counts. Anything but 0 means that records were lost or added outside Fairline. */
+  unaccounted: number;
 }

@@ -16,6 +16,10 @@ export interface Ticket {
   rank: number | null;
   joinedAt: string;
   pollAfterSeconds: number;
+  /** The daily number as the queue formats it, and its bare sequence. */
+  number: string;
+  sequence: number;
+  alias: string;
   /** Null when unknown. */
   etaSeconds: number | null;
   admittedAt?: string;

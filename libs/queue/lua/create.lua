@@ -8,7 +8,10 @@ local args = cjson.decode(ARGV[1])
 if nowMs() > args.reservedUntil then return cjson.encode('late') end
 if redis.call('EXISTS', KEYS[1]) == 1 then return cjson.encode('exists') end
 
-local tally = { joined = 0, lastKey = keyOfStamp(0), version = '0-0' }
+local tally = {
+  joined = 0, lastKey = keyOfStamp(0), version = '0-0', day = 0, dayEndsAt = 0, sequence = 0, plainAliases = 0,
+  auditedAt = nowMs(),
+}
 for _, state in ipairs(END_STATES) do tally[state] = 0 end
 redis.call('HSET', KEYS[1],
   'revision', args.revision, 'config', args.config, 'rules', args.rules, 'tally', cjson.encode(tally))

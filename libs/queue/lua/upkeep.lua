@@ -1,10 +1,13 @@
 #!lua flags=allow-oom
 -- One bounded step of what time brings about: visits expire, and old tickets and operations are forgotten.
--- Any replica may run it at any time. Result: dueInMs, until there is more to do.
+-- Any replica may run it at any time. Result: dueInMs, until there is more to do; audit, for the one caller
+-- whose turn it is to run that.
 --#include lib/transitions
+--#include lib/alias
 
 local STEP = 400
 local IDLE_MS = 5000
+local AUDIT_EVERY_MS = 3600 * 1000
 
 local function dueIn(index, time, limit)
   return redis.call('ZRANGE', index, '-inf', time, 'BYSCORE', 'LIMIT', 0, limit)
@@ -33,21 +36,25 @@ local function expire(queue, index, keys)
 end
 
 -- Deletes the entries of a hash that still name these tickets, and not a later ticket of the same visitor.
-local function release(hash, tickets, field)
+local function release(hash, tickets, nameOf)
   local names, owners, released = {}, {}, {}
   for _, ticket in ipairs(tickets) do
-    if ticket[field] ~= '' then names[#names + 1], owners[#owners + 1] = ticket[field], ticket.key end
+    local name = nameOf(ticket)
+    if name ~= '' then names[#names + 1], owners[#owners + 1] = name, ticket.key end
   end
   for i, key in ipairs(fieldsOf(hash, names)) do
     if key == owners[i] then released[#released + 1] = names[i] end
   end
   callForAll('HDEL', hash, released)
+  return released
 end
 
 local function forgetTickets(queue, index, keys)
   local tickets, forgotten = loadIndexed(queue, index, keys), {}
   for i, ticket in ipairs(tickets) do forgotten[i] = ticket.key end
-  release(queue.keys.visitors, tickets, 'visitor')
+  release(queue.keys.visitors, tickets, function(ticket) return ticket.visitor end)
+  countFreedAliases(queue, release(queue.keys.aliases, tickets, aliasIndexOf))
+  queue.written = true
   callForAll('HDEL', queue.keys.tickets, forgotten)
   callForAll('ZREM', index, forgotten)
 end
@@ -65,5 +72,7 @@ return changeQueue(function(queue)
   end
   sweep(queue, step, queue.keys.operationsDue, 0, forgetOperations)
   queue.wake = nil
-  return { dueInMs = step.dueInMs }
+  local audit = queue.now >= queue.tally.auditedAt + AUDIT_EVERY_MS
+  if audit then queue.tally.auditedAt, queue.written = queue.now, true end
+  return { dueInMs = step.dueInMs, audit = audit }
 end)

@@ -11,3 +11,5 @@ export type { Place, StoredTicket } from './tickets/ticket-record.ts';
 export type { Holder } from './tickets/visitor-tickets.ts';
 export type { ActionName } from './scripts/script-types.ts';
 export { isQueueGone } from './scripts/refusals.ts';
+export { timeZoneFault } from './numbers/calendar.ts';
+export { numberFormatFault } from './numbers/number-format.ts';

@@ -1,6 +1,7 @@
 import type { Observable } from 'rxjs';
 import { type ConnectionOptions, RedisConnection } from './connection/redis-connection.ts';
 import { ChangeFeed } from './feed/change-feed.ts';
+import { QueueAudit } from './queues/queue-audit.ts';
 import type { QueueConfig } from './queues/queue-config.ts';
 import { QueueRegistry } from './queues/queue-registry.ts';
 import { ScriptRunner } from './scripts/script-runner.ts';
@@ -12,24 +13,26 @@ export class QueueStore {
   readonly queues: QueueRegistry;
   readonly visitors: VisitorTickets;
   readonly admin: AdminTickets;
+  readonly audit: QueueAudit;
   readonly feed: ChangeFeed;
   /** Names each queue whose upkeep should run soon because of something that this process did. */
   readonly upkeepWakes$: Observable<string>;
   private readonly connection: RedisConnection;
   private readonly runner: ScriptRunner;
 
-  private constructor(connection: RedisConnection) {
+  private constructor(connection: RedisConnection, { log }: ConnectionOptions) {
     this.connection = connection;
     this.runner = new ScriptRunner(connection);
     this.queues = new QueueRegistry(connection, this.runner);
     this.visitors = new VisitorTickets(this.runner);
     this.admin = new AdminTickets(this.runner);
+    this.audit = new QueueAudit(this.runner, log);
     this.feed = new ChangeFeed(connection, this.runner);
     this.upkeepWakes$ = this.runner.wakes$;
   }
 
   static async open(options: ConnectionOptions): Promise<QueueStore> {
-    return new QueueStore(await RedisConnection.open(options));
+    return new QueueStore(await RedisConnection.open(options), options);
   }
 
   /** The settings that this process last saw, without asking Redis. */

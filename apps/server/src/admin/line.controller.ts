@@ -1,11 +1,11 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
-import { type JoinedTicket, Refusal, type Ticket, type TicketPage } from '#protocol';
+import { type AuditReport, type JoinedTicket, Refusal, type Ticket, type TicketPage } from '#protocol';
 import { QueueStore } from '#queue';
 import { Documented } from '../openapi/documented.decorator.ts';
 import { arrayOf, COUNT, object, ref } from '../openapi/schemas.ts';
 import { TicketPresenter } from '../tickets/ticket.presenter.ts';
-import { BulkJoinDto, DrainDto, ListQueryDto, ReasonDto } from './admin.dto.ts';
+import { BulkJoinDto, DrainDto, EmptyDto, ListQueryDto, ReasonDto } from './admin.dto.ts';
 import { OperationKey } from './operation-key.decorator.ts';
 
 type Drained = { admitted: Ticket[]; waiting: number } | { admittedCount: number; waiting: number };
@@ -70,6 +70,15 @@ export class LineController {
     return {
       tickets: tickets.map((stored) => this.presenter.withToken(this.presenter.forAdmin(stored), stored)),
     };
+  }
+
+  @Post('audit')
+  @Documented(
+    'Check the indexes against the tickets, and repair them',
+    object<AuditReport>({ checked: COUNT, repaired: COUNT, unaccounted: { type: 'integer' } }),
+  )
+  audit(@Param('queue') queue: string, @Body() _body: EmptyDto): Promise<AuditReport> {
+    return this.store.audit.run(queue);
   }
 
   @Get('tickets')

@@ -1,6 +1,13 @@
-import { QUEUE_STATUSES, type QueueSettings, type QueueStatus } from '#protocol';
+import {
+  ALIAS_LANGUAGES,
+  type AliasLanguage,
+  QUEUE_STATUSES,
+  type QueueSettings,
+  type QueueStatus,
+} from '#protocol';
+import { numberFormatFault, timeZoneFault } from '#queue';
 import { Field } from '../validation/field.decorator.ts';
-import { oneOf, text, wholeNumber } from '../validation/rules.ts';
+import { oneOf, text, textThat, wholeNumber } from '../validation/rules.ts';
 
 const YEAR_SECONDS = 365 * 86_400;
 const nullable = true;
@@ -26,4 +33,16 @@ export class SettingsDto implements Partial<QueueSettings> {
 
   @Field(wholeNumber(1, YEAR_SECONDS), 'How long an ended ticket can still be read.', { nullable })
   retentionSeconds?: number | null;
+
+  @Field(
+    textThat(text(1, 64), 'an IANA name such as "Asia/Seoul"', timeZoneFault),
+    'Numbers restart at its midnight.',
+  )
+  timeZone?: string;
+
+  @Field(textThat(text(1, 64), 'like "A-{date}-{seq:4}"', numberFormatFault), 'The format of daily numbers.')
+  numberFormat?: string;
+
+  @Field(oneOf(ALIAS_LANGUAGES), 'The language of new aliases.')
+  aliasLanguage?: AliasLanguage;
 }

@@ -19,6 +19,9 @@ export class TicketPresenter {
       rank,
       joinedAt: isoTime(joinedAtMs(stamp)),
       pollAfterSeconds: pollAfterSeconds(rank),
+      number: stored.number,
+      sequence: stored.sequence,
+      alias: stored.alias,
       etaSeconds: null,
     };
     if (state === 'admitted') {

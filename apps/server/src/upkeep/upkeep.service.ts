@@ -1,5 +1,6 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import {
+  concatMap,
   groupBy,
   merge,
   mergeMap,
@@ -16,6 +17,7 @@ import { workLoop } from '../flow/work-loop.ts';
 
 const DISCOVER_EVERY_MS = 5000;
 const GAP_MS = 100;
+const AUDIT_PAUSE_MS = 10;
 
 /**
  * Runs each queue's timed work when it falls due. Every replica does this for every queue, so there is no
@@ -24,6 +26,7 @@ const GAP_MS = 100;
 @Injectable()
 export class UpkeepService implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly discovered$ = new Subject<string>();
+  private readonly auditDue$ = new Subject<string>();
   private readonly tended = new Map<string, Subject<void>>();
   private running: Subscription | undefined;
 
@@ -43,7 +46,10 @@ export class UpkeepService implements OnApplicationBootstrap, OnModuleDestroy {
       ),
     );
     const discovery$ = workLoop({ step: () => this.discover(), wake$: NEVER, gapMs: 0, onError });
-    this.running = merge(tending$, discovery$).subscribe();
+    const audits$ = this.auditDue$.pipe(
+      concatMap((queue) => this.store.audit.run(queue, AUDIT_PAUSE_MS).catch(onError)),
+    );
+    this.running = merge(tending$, discovery$, audits$).subscribe();
   }
 
   onModuleDestroy(): void {
@@ -65,7 +71,9 @@ export class UpkeepService implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async tend(queue: string): Promise<number> {
     try {
-      return await this.store.queues.upkeep(queue);
+      const { dueInMs, audit } = await this.store.queues.upkeep(queue);
+      if (audit) this.auditDue$.next(queue);
+      return dueInMs;
     } catch (error) {
       if (!isQueueGone(error)) throw error;
       const gone$ = this.tended.get(queue);

@@ -44,6 +44,18 @@ export function text(minLength: number, maxLength: number): Rule {
   );
 }
 
+/** A string that also passes `faultOf`, whose answer joins the complaint. */
+export function textThat(base: Rule, expected: string, faultOf: (value: string) => string | undefined): Rule {
+  return {
+    schema: base.schema,
+    check: (value, name) => {
+      const complaint = base.check(value, name);
+      const fault = complaint ? undefined : faultOf(value as string);
+      return fault ? `${name} must be ${expected}, not ${JSON.stringify(value)}: ${fault}` : complaint;
+    },
+  };
+}
+
 export function oneOf(values: readonly (string | boolean)[]): Rule {
   return rule(
     { type: typeof values[0], enum: [...values] },

@@ -8,7 +8,7 @@ local function keysOf(laneCount)
     meta = KEYS[1], tickets = KEYS[2],
     admitted = KEYS[at + 1], left = KEYS[at + 2], finished = KEYS[at + 3], expired = KEYS[at + 4],
     removed = KEYS[at + 5], visitors = KEYS[at + 6], feed = KEYS[at + 7],
-    operations = KEYS[at + 8], operationsDue = KEYS[at + 9],
+    operations = KEYS[at + 8], operationsDue = KEYS[at + 9], aliases = KEYS[at + 10],
   }
 end
 

@@ -1,21 +1,25 @@
 --#include lib/stamp
 
--- A ticket's record is <state><lane>|since|due|note|score|visitor|identity. docs/architecture.md explains the
--- fields; ticket-record.ts is the other reader. Times are hexadecimal, and users' text is percent-encoded.
+-- A ticket's record is <state><lane>|since|due|note|score|visitor|alias|number|identity.
+-- docs/architecture.md explains the fields; ticket-record.ts is the other reader.
+-- Times are hexadecimal, and users' text is percent-encoded.
 local STATE_OF_CODE = { w = 'waiting', a = 'admitted', l = 'left', f = 'finished', e = 'expired', r = 'removed' }
 local CODE_OF_STATE = { waiting = 'w', admitted = 'a', left = 'l', finished = 'f', expired = 'e', removed = 'r' }
 local END_STATES = { 'left', 'finished', 'expired', 'removed' }
+-- The states with one index each. Waiting has one for each lane.
+local INDEXED_STATES = { 'admitted', unpack(END_STATES) }
 
 local function hasEnded(state)
   return state ~= 'waiting' and state ~= 'admitted'
 end
 
 local function parseRecord(key, record)
-  local code, lane, since, due, note, score, visitor, identity =
-    string.match(record, '^(.)([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|(.*)$')
+  local code, lane, since, due, note, score, visitor, alias, number, identity =
+    string.match(record, '^(.)([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|(.*)$')
   return {
     key = key, record = record, state = STATE_OF_CODE[code], lane = lane, since = tonumber(since, 16),
-    due = tonumber(due, 16), note = note, score = score, visitor = visitor, identity = identity,
+    due = tonumber(due, 16), note = note, score = score, visitor = visitor, alias = alias, number = number,
+    identity = identity,
   }
 end
 
@@ -25,7 +29,8 @@ end
 
 local function formatRecord(ticket)
   return CODE_OF_STATE[ticket.state] .. ticket.lane .. '|' .. hex(ticket.since) .. '|' .. hex(ticket.due) .. '|'
-    .. ticket.note .. '|' .. ticket.score .. '|' .. ticket.visitor .. '|' .. ticket.identity
+    .. ticket.note .. '|' .. ticket.score .. '|' .. ticket.visitor .. '|' .. ticket.alias .. '|'
+    .. ticket.number .. '|' .. ticket.identity
 end
 
 -- The one sorted set that holds a ticket follows from its record, and so does its score there.

@@ -79,13 +79,13 @@ local function flush(queue)
   queue.edited, queue.line, queue.written = {}, nil, true
 end
 
--- Like withQueue, and stores what `body` changed unless it returns a `refusal`. The result's `wake` asks the
--- caller to run the upkeep soon, since something new will fall due.
+-- Like withQueue, and stores what `body` changed unless it returns a `refusal` or asks for days. The result's
+-- `wake` asks the caller to run the upkeep soon, since something new will fall due.
 local function changeQueue(body)
   return withQueue(function(queue, args)
     queue.loaded, queue.edited, queue.changes = {}, {}, {}
     local result = body(queue, args)
-    if result.refusal then return result end
+    if result.refusal or result.daysFrom then return result end
     flush(queue)
     appendFeed(queue)
     if queue.written or #queue.changes > 0 then

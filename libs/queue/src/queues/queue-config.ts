@@ -1,5 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { QueueSettings } from '#protocol';
+import { LANGUAGE_MARKS } from '../numbers/alias.ts';
+import { compileNumberFormat, type NumberFormat } from '../numbers/number-format.ts';
 import type { StoredConfig } from '../scripts/script-types.ts';
 import { type QueueKeys, queueKeys } from './queue-keys.ts';
 
@@ -11,6 +13,8 @@ export interface QueueDefinition {
   /** Visitors are hashed with this, not with the secret, so rotating the secret moves nobody. */
   salt: string;
   settings: QueueSettings;
+  /** Every format that the queue has had, oldest first. A ticket stores the position of its own. */
+  numberFormats: string[];
 }
 
 /** A process's copy of a definition. Scripts refuse a copy whose revision is no longer the current one. */
@@ -20,6 +24,9 @@ export interface QueueConfig extends QueueDefinition {
   /** Highest priority first. */
   lanes: readonly string[];
   keys: QueueKeys;
+  formatters: NumberFormat[];
+  /** The position of today's format, as tickets store it. */
+  formatMark: string;
 }
 
 const LANES = ['general'];
@@ -42,27 +49,34 @@ function toMs(seconds: number | null): number | undefined {
 }
 
 /** `rules` repeats the settings that scripts need, without nulls, so that they parse no titles or messages. */
-export function encodeConfig({ incarnation, shard, salt, settings }: QueueDefinition): StoredConfig {
+export function encodeConfig(definition: QueueDefinition): StoredConfig {
+  const { incarnation, shard, salt, settings } = definition;
+  const numberFormats = [...new Set([...definition.numberFormats, settings.numberFormat])];
   const rules = {
     lanes: LANES.map(storedLane),
     status: settings.status,
     maxWaiting: settings.maxWaiting ?? undefined,
     visitMs: toMs(settings.visitSeconds),
+    aliasMark: LANGUAGE_MARKS[settings.aliasLanguage],
     retentionMs: toMs(settings.retentionSeconds),
   };
   return {
     revision: randomText(9),
-    config: JSON.stringify({ incarnation, shard, salt, settings }),
+    config: JSON.stringify({ incarnation, shard, salt, settings, numberFormats }),
     rules: JSON.stringify(rules),
   };
 }
 
-export function decodeConfig(name: string, revision: string, config: string): QueueConfig {
+export function decodeConfig(name: string, revision: string, stored: string): QueueConfig {
+  const definition = JSON.parse(stored) as QueueDefinition;
+  const { numberFormats, settings } = definition;
   return {
-    ...(JSON.parse(config) as QueueDefinition),
+    ...definition,
     name,
     revision,
     lanes: LANES,
     keys: queueKeys(name, LANES),
+    formatters: numberFormats.map(compileNumberFormat),
+    formatMark: String(numberFormats.indexOf(settings.numberFormat) || ''),
   };
 }

@@ -40,7 +40,13 @@ export class QueueRegistry {
     if (!reservation)
       throw new Refusal('conflict', 'There are 8,192 queues, which is the limit. Delete one first.');
     const { shard, reservedUntil } = reservation;
-    const stored = encodeConfig({ incarnation: randomText(6), shard, salt: randomText(18), settings });
+    const stored = encodeConfig({
+      incarnation: randomText(6),
+      shard,
+      salt: randomText(18),
+      settings,
+      numberFormats: [],
+    });
     const outcome = await this.runner.runOnKeys('create', [queueKey(name, 'meta')], {
       ...stored,
       reservedUntil,
@@ -83,8 +89,8 @@ export class QueueRegistry {
     if (checkedAt !== false) await this.runner.runOnKeys('release', REGISTRY_KEYS, { name, checkedAt });
   }
 
-  /** Runs one bounded step of a queue's timed work and returns the milliseconds until the next is due. */
-  async upkeep(name: string): Promise<number> {
-    return (await this.runner.run('upkeep', name, () => ({}))).dueInMs;
+  /** Runs one bounded step of a queue's timed work and says when the next is due, and whether to audit. */
+  upkeep(name: string): Promise<{ dueInMs: number; audit: boolean }> {
+    return this.runner.run('upkeep', name, () => ({}));
   }
 }

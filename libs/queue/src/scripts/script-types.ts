@@ -1,4 +1,5 @@
 import type { TicketState } from '#protocol';
+import type { Day } from '../numbers/calendar.ts';
 
 /** The hashes of an admin's Idempotency-Key and of the request that it came with. */
 export interface Operation {
@@ -9,6 +10,8 @@ export interface Operation {
 export interface ScriptEntrant {
   identity: string;
   lane: string;
+  /** Where the search for an alias begins. */
+  start: number;
   visitor?: string | undefined;
   repeatOnly?: true | undefined;
 }
@@ -28,6 +31,11 @@ export interface ListPlace {
   key: string;
 }
 
+export interface AuditPlace {
+  part: number;
+  cursor: string;
+}
+
 export interface StoredConfig {
   revision: string;
   config: string;
@@ -39,8 +47,13 @@ type NoArgs = Record<string, never>;
 /** The arguments and results of the scripts that work on one existing queue. Each file explains its own. */
 export interface QueueScripts {
   join: {
-    args: { entrants: ScriptEntrant[]; together?: true; operation?: Operation | undefined };
-    result: { rows: string };
+    args: {
+      entrants: ScriptEntrant[];
+      together?: true;
+      operation?: Operation | undefined;
+      days?: Day[] | undefined;
+    };
+    result: { rows: string; daysFrom?: number };
   };
   read: { args: { keys: string[] }; result: { rows: string } };
   act: { args: { actions: ScriptAction[] }; result: { rows: string } };
@@ -61,7 +74,15 @@ export interface QueueScripts {
     args: { version: string | undefined; keys: string[] };
     result: { version: string; changes: string; rows?: string; waiting: number };
   };
-  upkeep: { args: NoArgs; result: { dueInMs: number } };
+  upkeep: { args: NoArgs; result: { dueInMs: number; audit: boolean } };
+  audit: {
+    args: AuditPlace;
+    result: {
+      checked: number;
+      repairs?: { key: string; fault: 'missing' | 'misplaced' | 'stray' }[];
+      next?: AuditPlace;
+    };
+  };
   configure: { args: StoredConfig; result: object };
   destroy: { args: { force: boolean }; result: object };
 }

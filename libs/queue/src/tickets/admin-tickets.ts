@@ -3,7 +3,8 @@ import { Refusal, type TicketState } from '#protocol';
 import { type QueueConfig, randomText } from '../queues/queue-config.ts';
 import type { Moment, ScriptRunner } from '../scripts/script-runner.ts';
 import type { ActionName, Operation } from '../scripts/script-types.ts';
-import { encodeEntrant, type Entrant, saltedHash } from './entrant.ts';
+import { type Entrant, saltedHash } from './entrant.ts';
+import { runJoin } from './join-call.ts';
 import { decodeCursor, encodeCursor } from './list-cursor.ts';
 import { keyOfId } from './ticket-id.ts';
 import { decodeRows, encodeText, type StoredTicket, ticketsIn } from './ticket-record.ts';
@@ -21,7 +22,7 @@ export interface ListRequest {
 
 function operationOf(config: QueueConfig, key: string, request: unknown[]): Operation {
   return {
-    id: saltedHash(config, `o${key}`).slice(0, 22),
+    id: btoa(saltedHash(config, 'o', key)).slice(0, 22),
     fingerprint: hash('sha256', JSON.stringify(request), 'base64url').slice(0, 22),
   };
 }
@@ -59,8 +60,7 @@ export class AdminTickets {
     entrants: Entrant[],
     { idempotencyKey }: Repeatable = {},
   ): Promise<StoredTicket[]> {
-    const result = await this.runner.run('join', queue, (config) => ({
-      entrants: entrants.map((entrant) => encodeEntrant(config, entrant)),
+    const result = await runJoin(this.runner, queue, entrants, (config) => ({
       together: true,
       operation: operationIfKeyed(config, idempotencyKey, ['join', entrants]),
     }));

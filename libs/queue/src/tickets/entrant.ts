@@ -24,24 +24,28 @@ function nextNonce(): string {
   return nonces.slice(nonceAt, (nonceAt += NONCE_LENGTH));
 }
 
-export function saltedHash(config: QueueConfig, text: string): string {
-  return hash('sha256', config.salt + text, 'base64url');
+/** A hash keyed by the queue, a byte to a character. `kind` keeps user ids, keys and the rest apart. */
+export function saltedHash(config: QueueConfig, kind: 'u' | 'k' | 'n' | 'o', text: string): string {
+  return hash('sha256', config.salt + kind + text, 'binary');
 }
 
-/** The prefix keeps user ids and keys apart, whatever their text. */
-export function visitorOf(config: QueueConfig, { userId, idempotencyKey }: Entrant): string | undefined {
-  const name = userId ?? idempotencyKey;
-  if (name === undefined) return undefined;
-  const kind = userId === undefined ? 'k' : 'u';
-  return kind + saltedHash(config, kind + name).slice(0, VISITOR_LENGTH);
+function aliasStart(digest: string): number {
+  let start = 0;
+  for (let i = 27; i < 32; i++) start = start * 256 + digest.charCodeAt(i);
+  return start;
 }
 
 export function encodeEntrant(config: QueueConfig, entrant: Entrant): ScriptEntrant {
+  const { userId, idempotencyKey, joinsThisMinute = 0 } = entrant;
+  const nonce = nextNonce();
+  // An anonymous visitor has only this one ticket, so its nonce names them.
+  const kind = userId !== undefined ? 'u' : idempotencyKey !== undefined ? 'k' : 'n';
+  const digest = saltedHash(config, kind, userId ?? idempotencyKey ?? nonce);
   return {
-    identity: encodeIdentity(nextNonce(), entrant.userId),
+    identity: encodeIdentity(config, nonce, userId),
     lane: storedLane(config.lanes.at(-1) as string),
-    visitor: visitorOf(config, entrant),
-    repeatOnly:
-      (entrant.joinsThisMinute ?? 0) > (config.settings.joinsPerMinutePerIp ?? Infinity) || undefined,
+    start: aliasStart(digest),
+    visitor: kind === 'n' ? undefined : kind + btoa(digest).slice(0, VISITOR_LENGTH),
+    repeatOnly: joinsThisMinute > (config.settings.joinsPerMinutePerIp ?? Infinity) || undefined,
   };
 }

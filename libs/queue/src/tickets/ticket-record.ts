@@ -1,4 +1,6 @@
 import { Refusal, type TicketState } from '#protocol';
+import { aliasName } from '../numbers/alias.ts';
+import type { NumberFormat } from '../numbers/number-format.ts';
 import { laneName, type QueueConfig } from '../queues/queue-config.ts';
 import { refusalOf, type RefusalTag } from '../scripts/refusals.ts';
 import type { Moment } from '../scripts/script-runner.ts';
@@ -30,6 +32,9 @@ export interface StoredTicket extends Place {
   note: string | undefined;
   /** Random, and part of the token, so that a key issued twice after a failover opens no stranger's ticket. */
   nonce: string;
+  number: string;
+  sequence: number;
+  alias: string;
   userId: string | undefined;
 }
 
@@ -52,20 +57,27 @@ function decodeText(field: string): string | undefined {
 }
 
 /** The part of a record that never changes and that scripts pass through. */
-export function encodeIdentity(nonce: string, userId: string | undefined): string {
-  return `${nonce}|${encodeText(userId) ?? ''}`;
+export function encodeIdentity(config: QueueConfig, nonce: string, userId: string | undefined): string {
+  return `${nonce}|${config.formatMark}|${encodeText(userId) ?? ''}`;
 }
 
 export function placeOf(lane: string, score: string, key: string, stamp = stampOf(key)): Place {
   return { lane: laneName(lane), score: score === '' ? stamp : Number(score), key };
 }
 
-type Row = [string, string, string, string, string, string, string, string, string, string, string];
+type Strings<Count, Built extends string[] = []> = Built['length'] extends Count
+  ? Built
+  : Strings<Count, [...Built, string]>;
+
+const DAY_DIGITS = 4;
 
 function decodeRow(row: string, { config, now }: Moment): StoredTicket | Refusal {
   const fields = row.split('|');
   if (fields.length === 1) return refusalOf(row as RefusalTag, config.name);
-  const [outcome, key, rank, head, since, due, note, ownScore, , nonce, userId] = fields as Row;
+  const [outcome, key, rank, head, since, due, note, ownScore, , alias, number, nonce, format, userId] =
+    fields as Strings<14>;
+  const sequence = parseInt(number.slice(DAY_DIGITS), 16);
+  const formatNumber = config.formatters[Number(format)] as NumberFormat;
   const stamp = stampOf(key);
   const { lane, score } = placeOf(head.slice(1), ownScore, key, stamp);
   const state = STATE_OF_CODE[head.charAt(0)] as TicketState;
@@ -86,6 +98,9 @@ function decodeRow(row: string, { config, now }: Moment): StoredTicket | Refusal
     dueMs: dueAt === null ? null : EPOCH_MS + dueAt,
     note: decodeText(note),
     nonce,
+    number: formatNumber(parseInt(number.slice(0, DAY_DIGITS), 16), sequence),
+    sequence,
+    alias: aliasName(alias),
     userId: decodeText(userId),
   };
 }

@@ -3,7 +3,8 @@ import { GroupCommit } from '../flow/group-commit.ts';
 import { refusalOf } from '../scripts/refusals.ts';
 import type { Moment, ScriptRunner } from '../scripts/script-runner.ts';
 import type { ActionName } from '../scripts/script-types.ts';
-import { encodeEntrant, type Entrant } from './entrant.ts';
+import type { Entrant } from './entrant.ts';
+import { runJoin } from './join-call.ts';
 import { decodeRows, type StoredTicket } from './ticket-record.ts';
 
 /** What a genuine token says of the ticket that it was issued for. */
@@ -39,9 +40,7 @@ export class VisitorTickets {
 
   constructor(runner: ScriptRunner) {
     this.joins = new GroupCommit(async (queue, entrants) => {
-      const result = await runner.run('join', queue, (config) => ({
-        entrants: entrants.map((entrant) => encodeEntrant(config, entrant)),
-      }));
+      const result = await runJoin(runner, queue, entrants);
       return decodeRows(result.rows, result);
     }, MAX_PENDING_JOINS);
 

@@ -1,0 +1,86 @@
+import { Redis } from 'ioredis';
+import type { AuditReport } from '#protocol';
+import { bodyOf, type QueueApi } from '../support/api.ts';
+import { useDeployment } from './deployment.ts';
+import { eventually, shows } from './eventually.ts';
+import { at, oneTo } from './sequences.ts';
+
+const deployment = useDeployment([{}, {}]);
+let redis: Redis;
+
+beforeAll(() => void (redis = new Redis(deployment.redisUrl())));
+afterAll(() => redis.disconnect());
+
+const audit = (queue: QueueApi) => bodyOf(queue.admin<AuditReport>('POST', '/audit'));
+const keyOf = (queue: QueueApi, part: string) => `fairline:{${queue.name}}:${part}`;
+
+async function damagedQueue() {
+  const queue = await deployment.queue();
+  const tickets = await queue.fill(1000);
+  const lane = keyOf(queue, 'lane:general');
+  return { queue, tickets, lane, members: await redis.zrange(lane, 0, -1) };
+}
+
+test('missing, misplaced and stray index entries are repaired, and counts and pushed ranks are right again', async () => {
+  const { queue, tickets, lane, members } = await damagedQueue();
+  await redis.zrem(lane, at(members, 1), at(members, 2), at(members, 3));
+  await redis.zadd(lane, 0, 'stray', 'inf', at(members, 4));
+  await redis.zadd(keyOf(queue, 'admitted'), 'inf', at(members, 5));
+  const watcher = await deployment.watch(queue.via(deployment.replica(1)), at(tickets, 9));
+  await shows(watcher, 'waiting', 7);
+
+  expect(await audit(queue)).toEqual({ checked: 1000, repaired: 6, unaccounted: 0 });
+  await shows(watcher, 'waiting', 10);
+  expect((await queue.describe()).counts).toMatchObject({ waiting: 1000, admitted: 0 });
+  expect((await queue.list()).map(({ id }) => id)).toEqual(tickets.map(({ id }) => id));
+  await eventually(() => expect(deployment.replica(0).output()).toMatch(/"key":"stray".*audit repaired/));
+  expect((await audit(queue)).repaired).toBe(0);
+});
+
+test('a lost record is reported, since the counts no longer sum to joined', async () => {
+  const { queue, members } = await damagedQueue();
+  await redis.hdel(keyOf(queue, 'tickets'), at(members, 0));
+  expect(await audit(queue)).toEqual({ checked: 999, repaired: 1, unaccounted: 1 });
+});
+
+test('the scheduled audit repairs by itself', async () => {
+  const { queue, lane, members } = await damagedQueue();
+  await redis.zrem(lane, at(members, 1));
+  const tally = JSON.parse(String(await redis.hget(keyOf(queue, 'meta'), 'tally'))) as object;
+  await redis.hset(keyOf(queue, 'meta'), 'tally', JSON.stringify({ ...tally, auditedAt: 0 }));
+  await queue.update({ title: 'Wakes the upkeep' });
+  await eventually(async () => expect((await queue.describe()).counts.waiting).toBe(1000));
+});
+
+test('audits during heavy traffic repair nothing', async () => {
+  const queue = await deployment.queue({ visitSeconds: 1, retentionSeconds: 1 });
+  const other = queue.via(deployment.replica(1));
+  await queue.fill(3000);
+  const until = Date.now() + 3000;
+  const keepAt = async (work: () => Promise<unknown>) => {
+    while (Date.now() < until) await work();
+  };
+  const reports: AuditReport[] = [];
+  await Promise.all([
+    keepAt(async () => reports.push(await audit(queue))),
+    keepAt(async () => other.leave(await other.join())),
+    ...oneTo(2).map(() => keepAt(() => other.fill(60).then(() => other.drain(50)))),
+  ]);
+  expect(reports.length).toBeGreaterThan(1);
+  expect(reports.filter(({ repaired, unaccounted }) => repaired !== 0 || unaccounted !== 0)).toEqual([]);
+  expect((await queue.describe()).counts.expired).toBeGreaterThan(0);
+});
+
+test('a crowd reading the public summary costs Redis no more than one reader', async () => {
+  const queue = await deployment.queue();
+  const monitor = await redis.monitor();
+  let reads = 0;
+  monitor.on('monitor', (_, [command, key]: string[]) => {
+    if (command?.toUpperCase() === 'ZCARD' && key === keyOf(queue, 'admitted')) reads++;
+  });
+  const startedAt = Date.now();
+  await Promise.all(oneTo(2000).map(() => queue.summary()));
+  await eventually(() => expect(reads).toBeGreaterThan(0));
+  monitor.disconnect();
+  expect(reads).toBeLessThanOrEqual(2 + (Date.now() - startedAt) / 500);
+});
