@@ -34,17 +34,18 @@ function ACTIONS.finish(queue, ticket)
 end
 
 return changeQueue(function(queue, args)
-  local keys, outcomes, rows = {}, {}, {}
+  local keys, outcomes, records = {}, {}, {}
   for i, action in ipairs(args.actions) do keys[i] = action.key end
   local tickets = loadTickets(queue, keys)
   for i, action in ipairs(args.actions) do
     local ticket = tickets[i]
+    outcomes[i] = 'ticket_not_found'
     if ticket and (not action.nonce or string.match(ticket.identity, '^[^|]*') == action.nonce) then
       expireIfDue(queue, ticket)
       outcomes[i] = ACTIONS[action.name](queue, ticket, action) and '' or 'refused'
     end
   end
   flush(queue)
-  for i, key in ipairs(keys) do rows[i] = rowOf(queue, outcomes[i], key, outcomes[i] and tickets[i].record) end
-  return { rows = table.concat(rows, '\n') }
+  for i, ticket in ipairs(tickets) do records[i] = ticket and outcomes[i] ~= 'ticket_not_found' and ticket.record end
+  return { rows = describe(queue, keys, records, outcomes) }
 end)

@@ -40,7 +40,7 @@ local function release(hash, tickets, nameOf)
   local names, owners, released = {}, {}, {}
   for _, ticket in ipairs(tickets) do
     local name = nameOf(ticket)
-    if name ~= '' then names[#names + 1], owners[#owners + 1] = name, ticket.key end
+    if name then names[#names + 1], owners[#owners + 1] = name, ticket.key end
   end
   for i, key in ipairs(fieldsOf(hash, names)) do
     if key == owners[i] then released[#released + 1] = names[i] end

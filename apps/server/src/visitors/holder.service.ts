@@ -2,10 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { TokenSigner } from '#pass';
 import { Refusal } from '#protocol';
 import { type Holder, QueueStore, type StoredTicket } from '#queue';
+import { RecentMap } from '../flow/recent-map.ts';
 
 /** What the holder of a token can do with its ticket. */
 @Injectable()
 export class HolderService {
+  /** A holder sends the same token at every poll, and its MAC need be checked only once. */
+  private readonly genuine = new RecentMap<{ queue: string; holder: Holder }>(50_000);
+
   constructor(
     private readonly store: QueueStore,
     private readonly tokens: TokenSigner,
@@ -20,8 +24,10 @@ export class HolderService {
   }
 
   private holderOf(queue: string, token: string): Holder {
+    const known = this.genuine.get(token);
+    if (known?.queue === queue) return known.holder;
     const holder = this.tokens.verify(queue, token);
     if (!holder) throw new Refusal('unauthorized', `The token was not issued for queue "${queue}".`);
-    return holder;
+    return this.genuine.set(token, { queue, holder }).holder;
   }
 }

@@ -17,25 +17,29 @@ local function aliasIndexOf(ticket)
 end
 
 -- Names new tickets: one that has no alias from its visitor's last ticket gets its first free candidate.
-local function claimAliases(queue, tickets)
-  local claims, claimed, seeking, tally = {}, {}, {}, queue.tally
-  local function claim(ticket, index)
-    claims[#claims + 1], claims[#claims + 2], claimed[index] = index, ticket.key, true
-  end
-  for _, ticket in ipairs(tickets) do
-    if ticket.alias then claim(ticket, aliasIndexOf(ticket)) else seeking[#seeking + 1] = ticket end
+local function claimAliases(queue, tickets, starts)
+  local claims, size, claimed, seeking = {}, 0, {}, {}
+  local tally, mark = queue.tally, queue.rules.aliasMark
+  for i, ticket in ipairs(tickets) do
+    if ticket.alias then
+      claims[size + 1], claims[size + 2], size = aliasIndexOf(ticket), ticket.key, size + 2
+    else
+      seeking[#seeking + 1] = i
+    end
   end
   -- With every plain name taken, walking past them needs no look-up.
   local attempt = tally.plainAliases < PLAIN_NAMES and 0 or PROBES
   while #seeking > 0 do
     local indexes, unlucky = {}, {}
-    for i, ticket in ipairs(seeking) do indexes[i] = string.format('%x', candidateOf(ticket.start, attempt)) end
-    for i, owner in ipairs(fieldsOf(queue.keys.aliases, indexes)) do
-      if owner or claimed[indexes[i]] then
+    for i = 1, #seeking do indexes[i] = string.format('%x', candidateOf(starts[seeking[i]], attempt)) end
+    local owners = fieldsOf(queue.keys.aliases, indexes)
+    for i = 1, #seeking do
+      local index, ticket = indexes[i], tickets[seeking[i]]
+      if owners[i] or claimed[index] then
         unlucky[#unlucky + 1] = seeking[i]
       else
-        seeking[i].alias = indexes[i] .. queue.rules.aliasMark
-        claim(seeking[i], indexes[i])
+        ticket.alias, claimed[index] = index .. mark, true
+        claims[size + 1], claims[size + 2], size = index, ticket.key, size + 2
         if attempt < PROBES then tally.plainAliases = tally.plainAliases + 1 end
       end
     end

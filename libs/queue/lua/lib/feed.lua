@@ -6,7 +6,7 @@ end
 
 -- Those behind `ticket` move by `delta`. With kind 'front', everyone up to it in its lane has left the line.
 local function announceShift(queue, kind, ticket, delta)
-  announce(queue, kind .. ',' .. ticket.lane .. ',' .. ticket.score .. ',' .. ticket.key .. ',' .. delta)
+  announce(queue, kind .. ',' .. ticket.lane .. ',' .. (ticket.score or '') .. ',' .. ticket.key .. ',' .. delta)
 end
 
 -- Only a hint: replicas also poll, so a Redis user who may not publish loses nothing but time.

@@ -1,7 +1,7 @@
 --#include lib/clock
 
 -- Every queue script takes the keys that queue-keys.ts lists, in its order, and two arguments: the revision
--- of the settings that the caller worked from, and JSON. It returns JSON, or false if the revision is stale.
+-- of the settings that the caller worked from, and JSON. It returns JSON and any rows, or false if the revision is stale.
 local function keysOf(laneCount)
   local at = 2 + laneCount
   return {
@@ -29,6 +29,7 @@ local function withQueue(body)
   local queue = openQueue(ARGV[1])
   if not queue then return false end
   local result = body(queue, cjson.decode(ARGV[2]))
-  result.now = queue.now
-  return cjson.encode(result)
+  local rows = result.rows
+  result.now, result.rows = queue.now, nil
+  return { cjson.encode(result), rows }
 end

@@ -13,24 +13,32 @@ local function hasEnded(state)
   return state ~= 'waiting' and state ~= 'admitted'
 end
 
+local function present(field)
+  return field ~= '' and field or nil
+end
+
 local function parseRecord(key, record)
   local code, lane, since, due, note, score, visitor, alias, number, identity =
     string.match(record, '^(.)([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|(.*)$')
   return {
     key = key, record = record, state = STATE_OF_CODE[code], lane = lane, since = tonumber(since, 16),
-    due = tonumber(due, 16), note = note, score = score, visitor = visitor, alias = alias, number = number,
-    identity = identity,
+    due = tonumber(due, 16), note = present(note), score = present(score), visitor = present(visitor),
+    alias = alias, number = number, identity = identity,
   }
 end
 
+-- The tickets of one call mostly share their times.
+local HEX = { [false] = '' }
+
 local function hex(time)
-  return time and string.format('%x', time) or ''
+  HEX[time] = HEX[time] or string.format('%x', time)
+  return HEX[time]
 end
 
 local function formatRecord(ticket)
-  return CODE_OF_STATE[ticket.state] .. ticket.lane .. '|' .. hex(ticket.since) .. '|' .. hex(ticket.due) .. '|'
-    .. ticket.note .. '|' .. ticket.score .. '|' .. ticket.visitor .. '|' .. ticket.alias .. '|'
-    .. ticket.number .. '|' .. ticket.identity
+  return CODE_OF_STATE[ticket.state] .. ticket.lane .. '|' .. hex(ticket.since) .. '|' .. hex(ticket.due or false)
+    .. '|' .. (ticket.note or '') .. '|' .. (ticket.score or '') .. '|' .. (ticket.visitor or '')
+    .. '|' .. ticket.alias .. '|' .. ticket.number .. '|' .. ticket.identity
 end
 
 -- The one sorted set that holds a ticket follows from its record, and so does its score there.
@@ -39,7 +47,7 @@ local function indexOf(queue, ticket)
 end
 
 local function scoreOf(ticket)
-  if ticket.state == 'waiting' then return ticket.score ~= '' and ticket.score or scoreOfKey(ticket.key) end
+  if ticket.state == 'waiting' then return ticket.score or scoreOfKey(ticket.key) end
   if ticket.state == 'admitted' then return ticket.due and string.format('%d', ticket.due) or 'inf' end
   return string.format('%d', ticket.since)
 end

@@ -2,7 +2,7 @@
 
 local function moveTo(queue, ticket, state, note)
   edit(queue, ticket)
-  ticket.state, ticket.since, ticket.due, ticket.note = state, queue.now, nil, note or ''
+  ticket.state, ticket.since, ticket.due, ticket.note = state, queue.now, nil, note
   if hasEnded(state) then queue.tally[state] = queue.tally[state] + 1 end
   queue.wake = true
 end

@@ -26,9 +26,9 @@ local function loadTickets(queue, keys)
   return tickets
 end
 
--- Call before changing a ticket: it remembers what Redis holds.
+-- Call before changing a ticket: it remembers what Redis holds. A new ticket has no `was`.
 local function edit(queue, ticket)
-  if ticket.was == nil then
+  if ticket.record and not ticket.was then
     ticket.was = { state = ticket.state, index = indexOf(queue, ticket) }
     queue.edited[#queue.edited + 1] = ticket
   end
@@ -68,9 +68,12 @@ local function flush(queue)
   local records, removals, additions = {}, {}, {}
   for i, ticket in ipairs(queue.edited) do
     local index, was = indexOf(queue, ticket), ticket.was
-    if was and was.index ~= index then append(removals, was.index, ticket.key) end
+    if was then
+      if was.index ~= index then append(removals, was.index, ticket.key) end
+      ticket.was, ticket.atFront = nil, nil
+    end
     append(additions, index, scoreOf(ticket), ticket.key)
-    ticket.record, ticket.was, ticket.atFront = formatRecord(ticket), nil, nil
+    ticket.record = formatRecord(ticket)
     records[2 * i - 1], records[2 * i] = ticket.key, ticket.record
   end
   callForAll('HSET', queue.keys.tickets, records)

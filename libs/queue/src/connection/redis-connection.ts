@@ -21,7 +21,7 @@ const PING_EVERY_MS = 1000;
 /** Replies with which a working Redis says "not now". Any other error reply is a fault of ours. */
 const PASSING_REPLY = /^(OOM|LOADING|BUSY|READONLY|MISCONF|MASTERDOWN|NOREPLICAS|CLUSTERDOWN|TRYAGAIN)\b/;
 
-type ScriptCommand = (keyCount: number, keys: readonly string[], ...args: string[]) => Promise<string | null>;
+type ScriptCommand = (keyCount: number, keys: readonly string[], ...args: string[]) => Promise<unknown>;
 
 function createClient(address: RedisAddress): Redis {
   const options = {
@@ -84,7 +84,7 @@ export class RedisConnection {
     return new RedisConnection(client, options);
   }
 
-  script(name: string, keys: readonly string[], ...args: string[]): Promise<string | null> {
+  script(name: string, keys: readonly string[], ...args: string[]): Promise<unknown> {
     const commands = this.client as unknown as Record<string, ScriptCommand>;
     return (commands[`fairline:${name}`] as ScriptCommand)(keys.length, keys, ...args).catch(asUnavailable);
   }

@@ -4,7 +4,7 @@ import type { RedisConnection } from '../connection/redis-connection.ts';
 import { decodeConfig, type QueueConfig } from '../queues/queue-config.ts';
 import { queueKey } from '../queues/queue-keys.ts';
 import { refusalOf, type RefusalTag } from './refusals.ts';
-import type { QueueScripts, RegistryScripts } from './script-types.ts';
+import type { QueueScripts, RegistryScripts, Rows } from './script-types.ts';
 
 /** The settings and the Redis time at which a result holds. */
 export interface Moment {
@@ -65,11 +65,11 @@ export class ScriptRunner {
         JSON.stringify(argsFor(config)),
       );
       if (reply !== null) {
-        const result = JSON.parse(reply) as Ran<Name> & { refusal?: RefusalTag; wake?: true };
+        const [json, rows] = reply as [string, Rows?];
+        const result = JSON.parse(json) as Ran<Name> & { refusal?: RefusalTag; wake?: true };
         if (result.refusal) throw refusalOf(result.refusal, queue);
         if (result.wake) this.wakes$.next(queue);
-        result.config = config;
-        return result;
+        return Object.assign(result, { config, rows });
       }
       config = await this.loadConfig(queue);
     }

@@ -7,14 +7,17 @@ export interface Operation {
   fingerprint: string;
 }
 
-export interface ScriptEntrant {
-  identity: string;
-  lane: string;
-  /** Where the search for an alias begins. */
-  start: number;
-  visitor?: string | undefined;
-  repeatOnly?: true | undefined;
+/** Entrants as columns, which Lua reads faster than objects. A column that nobody needs is left out. */
+export interface EntrantColumns {
+  identities: string[];
+  /** Where each search for an alias begins. */
+  starts: number[];
+  visitors?: (string | false)[] | undefined;
+  repeatOnly?: boolean[] | undefined;
 }
+
+/** Tickets as lua/lib/describe.lua returns them. A rank of 0 is none. */
+export type Rows = [keys: string, outcomes: string, records: string, ranks: number[]];
 
 export type ActionName = 'leave' | 'remove' | 'admit' | 'requeue' | 'finish';
 
@@ -47,19 +50,18 @@ type NoArgs = Record<string, never>;
 /** The arguments and results of the scripts that work on one existing queue. Each file explains its own. */
 export interface QueueScripts {
   join: {
-    args: {
-      entrants: ScriptEntrant[];
+    args: EntrantColumns & {
       together?: true;
       operation?: Operation | undefined;
       days?: Day[] | undefined;
     };
-    result: { rows: string; daysFrom?: number };
+    result: { rows: Rows; daysFrom?: number };
   };
-  read: { args: { keys: string[] }; result: { rows: string } };
-  act: { args: { actions: ScriptAction[] }; result: { rows: string } };
+  read: { args: { keys: string[] }; result: { rows: Rows } };
+  act: { args: { actions: ScriptAction[] }; result: { rows: Rows } };
   drain: {
     args: { count: number; desk: string | undefined; operation: Operation | undefined };
-    result: { rows: string; waiting: number };
+    result: { rows: Rows; waiting: number };
   };
   empty: {
     args: { action: 'admit' | 'remove'; note: string | undefined; operation: Operation };
@@ -67,12 +69,12 @@ export interface QueueScripts {
   };
   list: {
     args: { state: TicketState; limit: number; after: ListPlace | undefined };
-    result: { rows: string; last?: ListPlace };
+    result: { rows: Rows; last?: ListPlace };
   };
   count: { args: NoArgs; result: { joined: number; counts: Record<TicketState, number> } };
   follow: {
     args: { version: string | undefined; keys: string[] };
-    result: { version: string; changes: string; rows?: string; waiting: number };
+    result: { version: string; changes: string; rows?: Rows; waiting: number };
   };
   upkeep: { args: NoArgs; result: { dueInMs: number; audit: boolean } };
   audit: {

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { Refusal, type TicketState } from '#protocol';
 import { type QueueConfig, randomText } from '../queues/queue-config.ts';
 import type { Moment, ScriptRunner } from '../scripts/script-runner.ts';
-import type { ActionName, Operation } from '../scripts/script-types.ts';
+import type { ActionName, Operation, Rows } from '../scripts/script-types.ts';
 import { type Entrant, saltedHash } from './entrant.ts';
 import { runJoin } from './join-call.ts';
 import { decodeCursor, encodeCursor } from './list-cursor.ts';
@@ -40,7 +40,7 @@ function keyOf(config: QueueConfig, id: string): string {
   return keyOfId(id, config.shard) ?? '';
 }
 
-function onlyTicket(result: Moment & { rows: string }): StoredTicket {
+function onlyTicket(result: Moment & { rows: Rows }): StoredTicket {
   const [row] = decodeRows(result.rows, result) as [StoredTicket | Refusal];
   if (row instanceof Refusal) throw row;
   return row;

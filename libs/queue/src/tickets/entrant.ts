@@ -1,6 +1,6 @@
 import { hash, randomBytes } from 'node:crypto';
-import { type QueueConfig, storedLane } from '../queues/queue-config.ts';
-import type { ScriptEntrant } from '../scripts/script-types.ts';
+import type { QueueConfig } from '../queues/queue-config.ts';
+import type { EntrantColumns } from '../scripts/script-types.ts';
 import { encodeIdentity } from './ticket-record.ts';
 
 /** Someone who asks for a ticket. With neither `userId` nor `idempotencyKey`, every join is a new visitor. */
@@ -35,17 +35,24 @@ function aliasStart(digest: string): number {
   return start;
 }
 
-export function encodeEntrant(config: QueueConfig, entrant: Entrant): ScriptEntrant {
-  const { userId, idempotencyKey, joinsThisMinute = 0 } = entrant;
-  const nonce = nextNonce();
-  // An anonymous visitor has only this one ticket, so its nonce names them.
-  const kind = userId !== undefined ? 'u' : idempotencyKey !== undefined ? 'k' : 'n';
-  const digest = saltedHash(config, kind, userId ?? idempotencyKey ?? nonce);
-  return {
-    identity: encodeIdentity(config, nonce, userId),
-    lane: storedLane(config.lanes.at(-1) as string),
-    start: aliasStart(digest),
-    visitor: kind === 'n' ? undefined : kind + btoa(digest).slice(0, VISITOR_LENGTH),
-    repeatOnly: joinsThisMinute > (config.settings.joinsPerMinutePerIp ?? Infinity) || undefined,
-  };
+/** A column in which nobody has a value costs Redis nothing. */
+function unlessBlank<T>(column: T[]): T[] | undefined {
+  return column.some(Boolean) ? column : undefined;
+}
+
+export function encodeEntrants(config: QueueConfig, entrants: Entrant[]): EntrantColumns {
+  const identities: string[] = [];
+  const starts: number[] = [];
+  const visitors = entrants.map(({ userId, idempotencyKey }) => {
+    const nonce = nextNonce();
+    // An anonymous visitor has only this one ticket, so its nonce names them.
+    const kind = userId !== undefined ? 'u' : idempotencyKey !== undefined ? 'k' : 'n';
+    const digest = saltedHash(config, kind, userId ?? idempotencyKey ?? nonce);
+    identities.push(encodeIdentity(config, nonce, userId));
+    starts.push(aliasStart(digest));
+    return kind !== 'n' && kind + btoa(digest).slice(0, VISITOR_LENGTH);
+  });
+  const limit = config.settings.joinsPerMinutePerIp ?? Infinity;
+  const repeatOnly = entrants.map(({ joinsThisMinute = 0 }) => joinsThisMinute > limit);
+  return { identities, starts, visitors: unlessBlank(visitors), repeatOnly: unlessBlank(repeatOnly) };
 }

@@ -2,7 +2,7 @@ import { daysFrom } from '../numbers/calendar.ts';
 import type { QueueConfig } from '../queues/queue-config.ts';
 import type { Ran, ScriptRunner } from '../scripts/script-runner.ts';
 import type { QueueScripts } from '../scripts/script-types.ts';
-import { encodeEntrant, type Entrant } from './entrant.ts';
+import { encodeEntrants, type Entrant } from './entrant.ts';
 
 type JoinOptions = Pick<QueueScripts['join']['args'], 'together' | 'operation'>;
 
@@ -15,7 +15,7 @@ export async function runJoin(
 ): Promise<Ran<'join'>> {
   for (let time: number | undefined; ;) {
     const result = await runner.run('join', queue, (config) => ({
-      entrants: entrants.map((entrant) => encodeEntrant(config, entrant)),
+      ...encodeEntrants(config, entrants),
       days: time === undefined ? undefined : daysFrom(time, config.settings.timeZone),
       ...optionsFor?.(config),
     }));

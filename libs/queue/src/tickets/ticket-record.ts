@@ -4,6 +4,7 @@ import type { NumberFormat } from '../numbers/number-format.ts';
 import { laneName, type QueueConfig } from '../queues/queue-config.ts';
 import { refusalOf, type RefusalTag } from '../scripts/refusals.ts';
 import type { Moment } from '../scripts/script-runner.ts';
+import type { Rows } from '../scripts/script-types.ts';
 import { EPOCH_MS, stampOf } from './ticket-id.ts';
 
 /** Where a ticket stands, or stood, in the line: by lane, then score, then key. */
@@ -71,11 +72,17 @@ type Strings<Count, Built extends string[] = []> = Built['length'] extends Count
 
 const DAY_DIGITS = 4;
 
-function decodeRow(row: string, { config, now }: Moment): StoredTicket | Refusal {
-  const fields = row.split('|');
-  if (fields.length === 1) return refusalOf(row as RefusalTag, config.name);
-  const [outcome, key, rank, head, since, due, note, ownScore, , alias, number, nonce, format, userId] =
-    fields as Strings<14>;
+function decodeRow(
+  key: string,
+  outcome: string,
+  record: string,
+  rank: number,
+  { config, now }: Moment,
+): StoredTicket | Refusal {
+  if (record === '') return refusalOf((outcome || 'ticket_not_found') as RefusalTag, config.name);
+  const [head, since, due, note, ownScore, , alias, number, nonce, format, userId] = record.split(
+    '|',
+  ) as Strings<11>;
   const sequence = parseInt(number.slice(DAY_DIGITS), 16);
   const formatNumber = config.formatters[Number(format)] as NumberFormat;
   const stamp = stampOf(key);
@@ -93,7 +100,7 @@ function decodeRow(row: string, { config, now }: Moment): StoredTicket | Refusal
     refused: outcome === 'refused',
     // A visit ends on time even when the upkeep is late.
     state: state === 'admitted' && dueAt !== null && dueAt <= now ? 'expired' : state,
-    rank: rank === '' ? null : Number(rank),
+    rank: rank || null,
     sinceMs: EPOCH_MS + parseInt(since, 16),
     dueMs: dueAt === null ? null : EPOCH_MS + dueAt,
     note: decodeText(note),
@@ -106,11 +113,14 @@ function decodeRow(row: string, { config, now }: Moment): StoredTicket | Refusal
 }
 
 /** Decodes the rows of lua/lib/describe.lua: a ticket, or the reason why there is none, for each. */
-export function decodeRows(rows: string, moment: Moment): (StoredTicket | Refusal)[] {
-  return rows === '' ? [] : rows.split('\n').map((row) => decodeRow(row, moment));
+export function decodeRows(rows: Rows, moment: Moment): (StoredTicket | Refusal)[] {
+  const [keys, outcomes, records] = [rows[0].split(','), rows[1].split(','), rows[2].split('\n')];
+  return rows[3].map((rank, i) =>
+    decodeRow(keys[i] as string, outcomes[i] ?? '', records[i] as string, rank, moment),
+  );
 }
 
 /** The tickets among the rows. Those forgotten since an operation first ran are left out. */
-export function ticketsIn(result: Moment & { rows: string }): StoredTicket[] {
+export function ticketsIn(result: Moment & { rows: Rows }): StoredTicket[] {
   return decodeRows(result.rows, result).filter((row): row is StoredTicket => !(row instanceof Refusal));
 }

@@ -2,7 +2,7 @@ import { Refusal } from '#protocol';
 import { GroupCommit } from '../flow/group-commit.ts';
 import { refusalOf } from '../scripts/refusals.ts';
 import type { Moment, ScriptRunner } from '../scripts/script-runner.ts';
-import type { ActionName } from '../scripts/script-types.ts';
+import type { ActionName, Rows } from '../scripts/script-types.ts';
 import type { Entrant } from './entrant.ts';
 import { runJoin } from './join-call.ts';
 import { decodeRows, type StoredTicket } from './ticket-record.ts';
@@ -23,7 +23,7 @@ interface HolderAction {
 const MAX_PENDING_JOINS = 8192;
 const MAX_PENDING_HOLDERS = 32_768;
 
-function ownedBy(holders: Holder[], result: Moment & { rows: string }): (StoredTicket | Refusal)[] {
+function ownedBy(holders: Holder[], result: Moment & { rows: Rows }): (StoredTicket | Refusal)[] {
   const { name, incarnation } = result.config;
   return decodeRows(result.rows, result).map((row, i) => {
     const holder = holders[i] as Holder;
