@@ -5,6 +5,8 @@ export default {
   // Each worker runs servers of its own, but spends most of its time waiting for them.
   maxWorkers: 2,
   testEnvironmentOptions: { customExportConditions: ['source', 'node', 'require'] },
+  // jose ships only as ES modules.
+  transformIgnorePatterns: ['/node_modules/(?!jose/)'],
   transform: {
     '\\.[jt]sx?$': [
       '@swc/jest',

@@ -2,6 +2,7 @@
 export const ERROR_STATUS = {
   invalid_request: 400,
   unauthorized: 401,
+  invite_required: 403,
   queue_not_found: 404,
   ticket_not_found: 404,
   not_found: 404,

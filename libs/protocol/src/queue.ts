@@ -20,6 +20,18 @@ export interface QueueSettings {
   timeZone: string;
   numberFormat: string;
   aliasLanguage: AliasLanguage;
+  capacity: number | null;
+  ratePerMinute: number | null;
+  maxVisitSeconds: number | null;
+  passSeconds: number;
+  awaySeconds: number | null;
+  claimSeconds: number | null;
+  graceSeconds: number;
+  /** ISO 8601 with an offset. */
+  opensAt: string | null;
+  /** Highest priority first. */
+  lanes: string[];
+  inviteOnly: boolean;
 }
 
 export function defaultSettings(name: string): QueueSettings {
@@ -34,7 +46,43 @@ export function defaultSettings(name: string): QueueSettings {
     timeZone: 'UTC',
     numberFormat: '{date}-{seq:6}',
     aliasLanguage: 'en',
+    capacity: null,
+    ratePerMinute: null,
+    maxVisitSeconds: 3_600,
+    passSeconds: 60,
+    awaySeconds: 180,
+    claimSeconds: 90,
+    graceSeconds: 3_600,
+    opensAt: null,
+    lanes: ['general'],
+    inviteOnly: false,
   };
+}
+
+export function admissionOf({ capacity, ratePerMinute }: QueueSettings): AdmissionMode {
+  return capacity === null && ratePerMinute === null ? 'manual' : 'automatic';
+}
+
+/** How a queue's line stands and has moved. The totals count over the queue's life, and only ever rise. */
+export interface FlowSample {
+  /** Unix time by Redis's clock. */
+  atMs: number;
+  /** Whether a scheduled opening is still to come. */
+  beforeOpening: boolean;
+  /** Waiting now, by lane. */
+  waiting: Record<string, number>;
+  /** Admitted now. */
+  inside: number;
+  /** Total admitted from the line, by any means. */
+  called: number;
+  /** Total that reached the front absent, and left the line without using a slot. */
+  setAside: number;
+  /** Total that left, or were singly removed, from anywhere in the line. */
+  gaveUp: number;
+  /** Total put back at the front, from `away` or by a requeue. */
+  returned: number;
+  /** Total joins, by lane. A lane that has had none is missing. */
+  entered: Record<string, number>;
 }
 
 /** A queue as its admins see it. The counts always sum to `joined`. */

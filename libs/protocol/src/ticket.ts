@@ -1,5 +1,5 @@
 export const END_STATES = ['left', 'finished', 'expired', 'removed'] as const;
-export const TICKET_STATES = ['waiting', 'admitted', ...END_STATES] as const;
+export const TICKET_STATES = ['waiting', 'admitted', 'away', ...END_STATES] as const;
 
 export type TicketState = (typeof TICKET_STATES)[number];
 
@@ -20,12 +20,17 @@ export interface Ticket {
   number: string;
   sequence: number;
   alias: string;
+  lane: string;
+  /** The public value of a lottery ticket. */
+  draw?: string;
   /** Null when unknown. */
   etaSeconds: number | null;
   admittedAt?: string;
   /** Null when the visit lasts until it is finished. */
   expiresAt?: string | null;
   desk?: string;
+  /** In a REST reply to the holder of an admitted ticket. */
+  pass?: string;
   reason?: string;
   /** In admin replies only. */
   userId?: string;
