@@ -8,10 +8,15 @@ const deployment = useDeployment();
 const PUBLIC_ROUTES = [
   'GET /healthz',
   'GET /readyz',
+  'GET /.well-known/jwks.json',
   'GET /v1/queues/{queue}',
   'POST /v1/queues/{queue}/tickets',
 ];
-const HOLDER_ROUTES = ['GET /v1/queues/{queue}/ticket', 'DELETE /v1/queues/{queue}/ticket'];
+const HOLDER_ROUTES = [
+  'GET /v1/queues/{queue}/ticket',
+  'DELETE /v1/queues/{queue}/ticket',
+  'POST /v1/queues/{queue}/ticket/renew',
+];
 const QUEUE = '/v1/admin/queues/{queue}';
 const ADMIN_ROUTES = [
   'GET /v1/admin/queues',

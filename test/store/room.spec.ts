@@ -15,7 +15,9 @@ async function setUp() {
   const room = new Room({
     config: at(1).config,
     feed: store.feed,
-    present: ({ rank, state }) => ({ rank, state }) as Ticket,
+    presence: store.presence,
+    estimate: () => null,
+    present: ({ rank, state }) => ({ rank, state, etaSeconds: null }) as Ticket,
   });
   const watch = (stored: StoredTicket) => {
     const told: { rank?: number | null; state?: string } = {};

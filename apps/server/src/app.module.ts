@@ -1,7 +1,8 @@
 import { type DynamicModule, Module } from '@nestjs/common';
-import { TokenSigner } from '#pass';
+import { PassSigner, TokenSigner } from '#pass';
 import { QueueStore } from '#queue';
 import { AdminModule } from './admin/admin.module.ts';
+import { EstimatesService } from './admission/estimates.service.ts';
 import { SERVER_CONFIG, type ServerConfig } from './config/server-config.ts';
 import { HealthController } from './health/health.controller.ts';
 import { LiveModule } from './live/live.module.ts';
@@ -21,6 +22,8 @@ export class AppModule {
       { provide: SERVER_CONFIG, useValue: config },
       { provide: QueueStore, useValue: store },
       { provide: TokenSigner, useValue: new TokenSigner(config.secrets) },
+      { provide: PassSigner, useValue: new PassSigner(config.secrets) },
+      EstimatesService,
       TicketPresenter,
     ];
     return { module: AppModule, global: true, providers: shared, exports: shared };

@@ -25,6 +25,7 @@ const REFUSALS: Partial<Record<FairlineErrorCode, Screen>> = {
 
 function ticketScreen(ticket: Ticket, moving: boolean): Screen {
   switch (ticket.state) {
+    case 'away':
     case 'waiting':
       return {
         heading: 'Your place in line',

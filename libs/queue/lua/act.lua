@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Applies actions to single tickets. Each is safe to repeat.
--- Args: actions [{name, key, nonce?, note?}]; a holder's action names the ticket's nonce.
+-- Args: actions [{name, key, nonce?, note?, holdMs?}]; a holder's action names the ticket's nonce.
 -- Result: rows, one for each action; the outcome 'refused' means that the ticket's state does not allow it.
 --#include lib/transitions
 
@@ -18,19 +18,44 @@ function ACTIONS.remove(queue, ticket, action)
 end
 
 function ACTIONS.admit(queue, ticket, action)
-  if hasEnded(ticket.state) then return false end
+  if hasEnded(ticket.state) or queue.beforeOpening then return false end
   admit(queue, ticket, action.note or ticket.note)
   return true
 end
 
 function ACTIONS.requeue(queue, ticket)
-  if ticket.state == 'admitted' then moveTo(queue, ticket, 'waiting') end
+  if ticket.state == 'admitted' or ticket.state == 'away' then moveTo(queue, ticket, 'waiting') end
   return ticket.state == 'waiting'
 end
 
 function ACTIONS.finish(queue, ticket)
   if ticket.state == 'admitted' then moveTo(queue, ticket, 'finished') end
   return ticket.state == 'finished'
+end
+
+function ACTIONS.show(queue, ticket)
+  show(queue, ticket, true)
+  return true
+end
+
+function ACTIONS.see(queue, ticket)
+  markSeen(queue, ticket)
+  return true
+end
+
+-- An admin's renewal names `holdMs` and has no end; a holder's stops at maxVisitMs. Neither shortens a visit.
+function ACTIONS.renew(queue, ticket, action)
+  local rules = queue.rules
+  if action.nonce then show(queue, ticket, true) end
+  if ticket.state ~= 'admitted' then return false end
+  settleClaim(queue, ticket)
+  local due = action.holdMs and queue.now + action.holdMs
+    or math.min(queue.now + (rules.visitMs or math.huge), ticket.since + (rules.maxVisitMs or math.huge))
+  if ticket.due and due > ticket.due then
+    edit(queue, ticket)
+    ticket.due = due < math.huge and due or nil
+  end
+  return true
 end
 
 return changeQueue(function(queue, args)

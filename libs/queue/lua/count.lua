@@ -6,7 +6,8 @@
 --#include lib/record
 
 return withQueue(function(queue)
-  local counts = { waiting = lineOf(queue).waiting, admitted = redis.call('ZCARD', queue.keys.admitted) }
+  local counts = { waiting = lineOf(queue).waiting }
+  for _, state in ipairs({ 'admitted', 'away' }) do counts[state] = redis.call('ZCARD', queue.keys[state]) end
   for _, state in ipairs(END_STATES) do counts[state] = queue.tally[state] end
   return { joined = queue.tally.joined, counts = counts }
 end)

@@ -6,7 +6,7 @@
 --#include lib/feed
 
 return withQueue(function(queue, args)
-  local live = lineOf(queue).waiting + redis.call('ZCOUNT', queue.keys.admitted, '(' .. queue.now, 'inf')
+  local live = waitingOrAway(queue) + redis.call('ZCOUNT', queue.keys.admitted, '(' .. queue.now, 'inf')
   if live > 0 and not args.force then return { refusal = 'queue_not_empty' } end
   redis.call('UNLINK', unpack(KEYS))
   wakeWatchers(queue)

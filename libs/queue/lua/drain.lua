@@ -8,10 +8,11 @@ return changeQueue(function(queue, args)
   local memory, reused = recallOperation(queue, args.operation)
   if reused then return KEY_REUSED end
   if not memory then
+    if queue.beforeOpening then return { refusal = 'not_open' } end
     memory = { keys = {} }
     for i, ticket in ipairs(frontOfLine(queue, args.count)) do
-      admit(queue, ticket, args.desk)
       ticket.atFront, memory.keys[i] = true, ticket.key
+      admit(queue, ticket, args.desk)
     end
     flush(queue)
     rememberOperation(queue, args.operation, memory)

@@ -1,10 +1,11 @@
 #!lua
 -- Gives each entrant a ticket at the back of its lane, or the live ticket that it already holds.
--- Args, by entrant: identities; starts (of alias searches); and, if any entrant has one, visitors, lanes and
--- repeatOnly, with false for the others. Also together (all or none); operation?; days?.
+-- Args, by entrant: identities; starts (of alias searches); and, if any entrant has one, visitors, lanes, invitedAt,
+-- scores (in a lottery) and refusals (to give unless the join is a repeat), with false for the others.
+-- Also together, for an admin's join of all or none; operation?; days?.
 -- Result: rows, one for each entrant in order; a new ticket's outcome is 'new'.
 -- Or daysFrom, a time whose local day the caller must supply in a second call; nothing has been written then.
---#include lib/transitions
+--#include lib/admission
 --#include lib/operation
 --#include lib/number
 --#include lib/alias
@@ -27,52 +28,68 @@ local function latestTickets(queue, entrantVisitors)
   return latest
 end
 
-local function refusalOf(queue, room, repeatOnly)
-  if queue.rules.status == 'closed' then return 'queue_closed' end
-  if room <= 0 then return 'queue_full' end
-  return repeatOnly and 'rate_limited'
+local function roomOf(queue)
+  if queue.rules.status == 'closed' then return 0, 'queue_closed' end
+  return (queue.rules.maxWaiting or math.huge) - waitingOrAway(queue), 'queue_full'
 end
 
 -- Decides, and writes nothing. By entrant: `outcomes`, and `tickets` unless refused. By new ticket: `issued`, its
--- `starts`, and its `arrival` among the `arrivals` of its lane.
+-- `starts`, and its `arrival` among the `arrivals` of its lane. By invited user: `recent` joins.
 local function planJoins(queue, args)
-  local visitors, lanes, repeatOnly = args.visitors or NONE, args.lanes or NONE, args.repeatOnly or NONE
-  local outcomes, tickets, issued, starts, arrival, arrivals = {}, {}, {}, {}, {}, {}
-  local latest, count, now = latestTickets(queue, visitors), 0, queue.now
-  local room = (queue.rules.maxWaiting or math.huge) - lineOf(queue).waiting
+  local visitors, lanes, refusals = args.visitors or NONE, args.lanes or NONE, args.refusals or NONE
+  local invitedAt, scores = args.invitedAt or NONE, queue.beforeOpening and args.scores or NONE
+  local outcomes, tickets, issued, starts, arrival, arrivals, recent = {}, {}, {}, {}, {}, {}, {}
+  local latest, count, room, noRoom = latestTickets(queue, visitors), 0, roomOf(queue)
   local stamp, lastLane = tonumber(queue.tally.lastKey, 16), queue.rules.lanes[#queue.rules.lanes]
   for i, identity in ipairs(args.identities) do
     local visitor = visitors[i]
     local held = visitor and latest[visitor]
-    local outcome = held and not hasEnded(held.state) and '' or refusalOf(queue, room - count, repeatOnly[i]) or 'new'
-    outcomes[i], tickets[i] = outcome, outcome == '' and held
-    if outcome == 'new' then
-      stamp = nextStamp(stamp, now)
+    local outcome = held and not hasEnded(held.state) and '' or count >= room and noRoom or refusals[i]
+    if not outcome and invitedAt[i] then outcome, recent[visitor] = checkInvited(queue, visitor, held or nil, invitedAt[i]) end
+    outcomes[i], tickets[i] = outcome or 'new', outcome == '' and held
+    if outcome == '' then
+      show(queue, held, not args.together)
+    elseif not outcome then
+      stamp = nextStamp(stamp, queue.now)
       local time, lane = (stamp - stamp % 1024) / 1024, lanes[i] or lastLane
       local number = nextNumber(queue.tally, time, args.days)
       if not number then return { daysFrom = time } end
       -- Eight fields fit the smallest table that can hold a ticket.
       local ticket = {
-        key = keyOfStamp(stamp), state = 'waiting', lane = lane, since = now, number = number, identity = identity,
-        alias = held and held.alias or false, record = false,
+        key = keyOfStamp(stamp), state = 'waiting', lane = lane, since = queue.presence, number = number,
+        identity = identity, alias = held and held.alias or false, record = false,
       }
       count, arrivals[lane] = count + 1, (arrivals[lane] or 0) + 1
       tickets[i], issued[count], starts[count], arrival[count] = ticket, ticket, args.starts[i], arrivals[lane]
       if visitor then ticket.visitor, latest[visitor] = visitor, ticket end
+      if scores[i] then ticket.score = scores[i] end
     end
   end
-  return { outcomes = outcomes, tickets = tickets, issued = issued, starts = starts, arrival = arrival, arrivals = arrivals }
+  return {
+    outcomes = outcomes, tickets = tickets, issued = issued, starts = starts, arrival = arrival, arrivals = arrivals,
+    recent = recent,
+  }
 end
 
 local function enrol(queue, plan)
-  local visitors, edited, before = {}, queue.edited, #queue.edited
+  local visitors, tally, edited, before = {}, queue.tally, queue.edited, #queue.edited
   for i, ticket in ipairs(plan.issued) do
-    edited[before + i], queue.tally.lastKey = ticket, ticket.key
+    edited[before + i], tally.lastKey = ticket, ticket.key
     if ticket.visitor then visitors[#visitors + 1], visitors[#visitors + 2] = ticket.visitor, ticket.key end
   end
-  queue.tally.joined = queue.tally.joined + #plan.issued
+  tally.joined = tally.joined + #plan.issued
+  for lane, count in pairs(plan.arrivals) do tally.entered[lane] = (tally.entered[lane] or 0) + count end
+  for visitor, recent in pairs(plan.recent) do noteJoin(queue, visitor, recent) end
   claimAliases(queue, plan.issued, plan.starts)
   callForAll('HSET', queue.keys.visitors, visitors)
+end
+
+-- Newcomers to an empty line go straight in if there is room. Behind anyone else they wait for the upkeep.
+local function admitNewcomers(queue, issued, byHolders)
+  if #issued == 0 or lineOf(queue).waiting > #issued then return end
+  for _, ticket in ipairs(issued) do queue.loaded[ticket.key], ticket.holderIsHere = ticket, byHolders end
+  admitDue(queue, #issued)
+  queue.wake = true
 end
 
 -- Newcomers are the last in their lanes, so their ranks follow from the lanes' sizes.
@@ -83,7 +100,8 @@ local function describePlan(queue, plan)
     if plan.outcomes[i] == 'new' then
       local lane = ticket.lane
       count = count + 1
-      ranks[i] = line.ahead[lane] + line.size[lane] - plan.arrivals[lane] + plan.arrival[count]
+      ranks[i] = ticket.state == 'waiting' and not queue.beforeOpening
+        and line.ahead[lane] + line.size[lane] - plan.arrivals[lane] + plan.arrival[count]
     end
   end
   return describe(queue, keys, records, plan.outcomes, ranks)
@@ -106,5 +124,6 @@ return changeQueue(function(queue, args)
   end
   enrol(queue, plan)
   flush(queue)
+  if queue.rules.automatic then admitNewcomers(queue, plan.issued, not args.together) end
   return { rows = describePlan(queue, plan) }
 end)

@@ -1,37 +1,40 @@
 #!lua flags=allow-oom
--- One bounded step of what time brings about: visits expire, and old tickets and operations are forgotten.
--- Any replica may run it at any time. Result: dueInMs, until there is more to do; audit, for the one caller
--- whose turn it is to run that.
---#include lib/transitions
+-- One bounded step of what time brings about: visits, claims and grace run out, people are admitted, and old
+-- tickets and memos are forgotten. Any replica may run it at any time.
+-- Result: dueInMs, until there is more to do; flow; audit, for the one caller whose turn it is to run that.
+--#include lib/admission
 --#include lib/alias
 
-local STEP = 400
-local IDLE_MS = 5000
+local STEP, IDLE_MS, LEAST_TICK_MS = 400, 5000, 20
 local AUDIT_EVERY_MS = 3600 * 1000
 
-local function dueIn(index, time, limit)
-  return redis.call('ZRANGE', index, '-inf', time, 'BYSCORE', 'LIMIT', 0, limit)
+local function dueAgainIn(step, waitMs)
+  step.dueInMs = math.max(0, math.min(step.dueInMs, waitMs or math.huge))
 end
 
--- Hands `handle` the entries of `index` that are more than `ageMs` old, within the step's budget.
-local function sweep(queue, step, index, ageMs, handle)
+-- Hands `handle` the entries of `index` that are scored at `through` or before, within the step's budget.
+local function sweep(queue, step, index, through, handle)
   local first = redis.call('ZRANGE', index, 0, 0, 'WITHSCORES')[2]
   if not first or first == 'inf' then return end
-  local waitMs = first + ageMs - queue.now
-  if waitMs <= 0 and step.budget > 0 then
-    local keys = dueIn(index, queue.now - ageMs, step.budget)
-    step.budget = step.budget - #keys
-    handle(queue, index, keys)
-    flush(queue)
-    return sweep(queue, step, index, ageMs, handle)
-  end
-  step.dueInMs = math.max(0, math.min(step.dueInMs, waitMs))
+  if first - through > 0 or step.budget <= 0 then return dueAgainIn(step, first - through) end
+  local keys = redis.call('ZRANGE', index, '-inf', through, 'BYSCORE', 'LIMIT', 0, step.budget)
+  step.budget = step.budget - #keys
+  handle(queue, index, keys)
+  flush(queue)
+  return sweep(queue, step, index, through, handle)
 end
 
 local function expire(queue, index, keys)
   for _, ticket in ipairs(loadIndexed(queue, index, keys)) do
     edit(queue, ticket)
     expireIfDue(queue, ticket)
+  end
+end
+
+local function setAsideUnclaimed(queue, index, keys)
+  callForAll('ZREM', index, keys)
+  for _, ticket in ipairs(loadTickets(queue, keys)) do
+    if ticket and ticket.claim then moveTo(queue, ticket, 'away') end
   end
 end
 
@@ -59,20 +62,47 @@ local function forgetTickets(queue, index, keys)
   callForAll('ZREM', index, forgotten)
 end
 
-local function forgetOperations(queue, index, ids)
-  callForAll('HDEL', queue.keys.operations, ids)
+local function forgetMemos(queue, index, ids)
+  callForAll('HDEL', queue.keys.memos, ids)
   callForAll('ZREM', index, ids)
 end
 
-return changeQueue(function(queue)
-  local step = { budget = STEP, dueInMs = IDLE_MS }
-  sweep(queue, step, queue.keys.admitted, 0, expire)
-  for _, state in ipairs(queue.rules.retentionMs and END_STATES or {}) do
-    sweep(queue, step, queue.keys[state], queue.rules.retentionMs, forgetTickets)
+local function moveLine(queue, step)
+  local rules, keys = queue.rules, queue.keys
+  sweep(queue, step, keys.admitted, queue.now, expire)
+  if rules.automatic and rules.claimMs then
+    sweep(queue, step, keys.claims, queue.presence - rules.claimMs, setAsideUnclaimed)
   end
-  sweep(queue, step, queue.keys.operationsDue, 0, forgetOperations)
-  queue.wake = nil
+  local called = queue.tally.called
+  local waitMs = admitDue(queue, math.max(step.budget, STEP / 2))
+  dueAgainIn(step, waitMs and waitMs > 0 and math.max(waitMs, LEAST_TICK_MS) or waitMs)
+  if queue.tally.called > called then dueAgainIn(step, rules.visitMs) end
+  if queue.beforeOpening then dueAgainIn(step, rules.opensAt - queue.now) end
+  sweep(queue, step, keys.away, queue.presence - rules.graceMs, expire)
+end
+
+local function flowOf(queue)
+  local tally = queue.tally
+  return {
+    waiting = lineOf(queue).size, inside = redis.call('ZCARD', queue.keys.admitted), called = tally.called,
+    setAside = tally.setAside, gaveUp = tally.gaveUp, returned = tally.returned, entered = tally.entered,
+  }
+end
+
+return changeQueue(function(queue)
+  local step, rules = { budget = STEP, dueInMs = IDLE_MS }, queue.rules
+  moveLine(queue, step)
+  for _, state in ipairs(rules.retentionMs and END_STATES or {}) do
+    sweep(queue, step, queue.keys[state], queue.now - rules.retentionMs, forgetTickets)
+  end
+  sweep(queue, step, queue.keys.memosDue, queue.now, forgetMemos)
+
+  if waitingOrAway(queue) + redis.call('ZCARD', queue.keys.claims) > 0 then
+    queue.written = true
+    dueAgainIn(step, rules.beatMs)
+  end
   local audit = queue.now >= queue.tally.auditedAt + AUDIT_EVERY_MS
   if audit then queue.tally.auditedAt, queue.written = queue.now, true end
-  return { dueInMs = step.dueInMs, audit = audit }
+  queue.wake = nil
+  return { dueInMs = step.dueInMs, flow = flowOf(queue), audit = audit }
 end)

@@ -6,6 +6,7 @@ import type { QueueConfig } from './queues/queue-config.ts';
 import { QueueRegistry } from './queues/queue-registry.ts';
 import { ScriptRunner } from './scripts/script-runner.ts';
 import { AdminTickets } from './tickets/admin-tickets.ts';
+import { Presence } from './tickets/presence.ts';
 import { VisitorTickets } from './tickets/visitor-tickets.ts';
 
 /** All of Fairline's state in Redis. Expected outcomes, an outage among them, reject with a `Refusal`. */
@@ -13,6 +14,7 @@ export class QueueStore {
   readonly queues: QueueRegistry;
   readonly visitors: VisitorTickets;
   readonly admin: AdminTickets;
+  readonly presence: Presence;
   readonly audit: QueueAudit;
   readonly feed: ChangeFeed;
   /** Names each queue whose upkeep should run soon because of something that this process did. */
@@ -24,7 +26,8 @@ export class QueueStore {
     this.connection = connection;
     this.runner = new ScriptRunner(connection);
     this.queues = new QueueRegistry(connection, this.runner);
-    this.visitors = new VisitorTickets(this.runner);
+    this.presence = new Presence(this.runner);
+    this.visitors = new VisitorTickets(this.runner, this.presence);
     this.admin = new AdminTickets(this.runner);
     this.audit = new QueueAudit(this.runner, log);
     this.feed = new ChangeFeed(connection, this.runner);
@@ -49,6 +52,7 @@ export class QueueStore {
   }
 
   close(): void {
+    this.presence.close();
     this.feed.close();
     this.connection.close();
   }

@@ -1,8 +1,7 @@
 import { TICKET_STATES, type TicketState } from '#protocol';
 import { Field } from '../validation/field.decorator.ts';
-import { digits, listOf, objectOf, oneOf, text, wholeNumber } from '../validation/rules.ts';
-
-const MAX_AT_ONCE = 1000;
+import { MAX_AT_ONCE, visitorList } from '../validation/queue-rules.ts';
+import { digits, oneOf, text, wholeNumber } from '../validation/rules.ts';
 
 export class EmptyDto {}
 
@@ -24,11 +23,18 @@ export class ReasonDto {
   reason?: string | null;
 }
 
-export class BulkJoinDto {
-  @Field(listOf(objectOf({ userId: text(1, 256) }), 1, MAX_AT_ONCE), 'In order of arrival.', {
+export class HoldDto {
+  @Field(wholeNumber(1, 86_400), 'Hold the visit this long from now, even past maxVisitSeconds.', {
     required: true,
   })
-  visitors!: { userId?: string | null }[];
+  seconds!: number;
+}
+
+export class BulkJoinDto {
+  @Field(visitorList([]), 'In order of arrival.', {
+    required: true,
+  })
+  visitors!: { userId?: string | null; lane?: string | null }[];
 }
 
 export class ListQueryDto {

@@ -65,7 +65,10 @@ export class LineController {
     @Body() { visitors }: BulkJoinDto,
     @OperationKey() idempotencyKey?: string,
   ): Promise<{ tickets: JoinedTicket[] }> {
-    const entrants = visitors.map(({ userId }) => ({ userId: userId ?? undefined }));
+    const entrants = visitors.map(({ userId, lane }) => ({
+      userId: userId ?? undefined,
+      lane: lane ?? undefined,
+    }));
     const tickets = await this.store.admin.join(queue, entrants, { idempotencyKey });
     return {
       tickets: tickets.map((stored) => this.presenter.withToken(this.presenter.forAdmin(stored), stored)),

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Inject, Injectable } from '@nestjs/common';
 import { defaultSettings, type Queue, type QueueSettings, Refusal } from '#protocol';
-import { QueueStore } from '#queue';
+import { mergeSettings, QueueStore } from '#queue';
 import { SERVER_CONFIG, type ServerConfig } from '../config/server-config.ts';
 import { presentQueue } from '../tickets/queue.presenter.ts';
 import { SummaryService } from '../visitors/summary.service.ts';
@@ -24,7 +24,7 @@ export class QueuesService {
 
   /** Never changes a queue that exists, so a script that runs twice cannot reset a running sale. */
   async create(name: string, given: Partial<QueueSettings>): Promise<{ created: boolean; queue: Queue }> {
-    const settings = { ...defaultSettings(name), ...given };
+    const settings = mergeSettings(defaultSettings(name), given);
     const created = await this.store.queues.create(name, settings);
     if (created) this.changed(name, 'Created a queue');
     const queue = await this.get(name);

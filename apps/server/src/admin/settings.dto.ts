@@ -7,9 +7,12 @@ import {
 } from '#protocol';
 import { numberFormatFault, timeZoneFault } from '#queue';
 import { Field } from '../validation/field.decorator.ts';
+import { INSTANT, LANES } from '../validation/queue-rules.ts';
 import { oneOf, text, textThat, wholeNumber } from '../validation/rules.ts';
 
 const YEAR_SECONDS = 365 * 86_400;
+/** Polling once a second must stay under a third of an absence. */
+const LEAST_ABSENCE_SECONDS = 4;
 const nullable = true;
 
 export class SettingsDto implements Partial<QueueSettings> {
@@ -45,4 +48,44 @@ export class SettingsDto implements Partial<QueueSettings> {
 
   @Field(oneOf(ALIAS_LANGUAGES), 'The language of new aliases.')
   aliasLanguage?: AliasLanguage;
+
+  @Field(wholeNumber(1, 1_000_000_000), 'Admit automatically while fewer than this many are inside.', {
+    nullable,
+  })
+  capacity?: number | null;
+
+  @Field(wholeNumber(1, 1_000_000_000), 'Admit automatically, at most this many a minute.', { nullable })
+  ratePerMinute?: number | null;
+
+  @Field(wholeNumber(1, YEAR_SECONDS), 'Renewals stop this long after the admission.', { nullable })
+  maxVisitSeconds?: number | null;
+
+  @Field(wholeNumber(1, 86_400), 'The longest life of a pass.')
+  passSeconds?: number;
+
+  @Field(
+    wholeNumber(LEAST_ABSENCE_SECONDS, YEAR_SECONDS),
+    'Set aside a ticket that reaches the front unseen for this long.',
+    { nullable },
+  )
+  awaySeconds?: number | null;
+
+  @Field(
+    wholeNumber(LEAST_ABSENCE_SECONDS, YEAR_SECONDS),
+    'Set aside an admitted ticket whose holder does not show in this time.',
+    { nullable },
+  )
+  claimSeconds?: number | null;
+
+  @Field(wholeNumber(1, YEAR_SECONDS), 'How long an away ticket can still return to its place.')
+  graceSeconds?: number;
+
+  @Field(INSTANT, 'Joins before this time enter a lottery.', { nullable })
+  opensAt?: string | null;
+
+  @Field(LANES, 'Highest priority first. Anonymous visitors get the last.')
+  lanes?: string[];
+
+  @Field(oneOf([true, false]), 'Only invited visitors may join.')
+  inviteOnly?: boolean;
 }

@@ -1,11 +1,11 @@
 import { Body, Controller, Delete, Get, Param, Post } from '@nestjs/common';
 import { ApiBearerAuth, ApiParam, ApiTags } from '@nestjs/swagger';
 import type { Ticket } from '#protocol';
-import { type ActionName, QueueStore } from '#queue';
+import { type AdminAction, QueueStore } from '#queue';
 import { Documented } from '../openapi/documented.decorator.ts';
 import { ref } from '../openapi/schemas.ts';
 import { TicketPresenter } from '../tickets/ticket.presenter.ts';
-import { DeskDto, EmptyDto, ReasonDto } from './admin.dto.ts';
+import { DeskDto, EmptyDto, HoldDto, ReasonDto } from './admin.dto.ts';
 
 interface TicketPath {
   queue: string;
@@ -33,28 +33,34 @@ export class TicketController {
   @Delete()
   @Documented('Remove a ticket', ref('Ticket'))
   remove(@Param() path: TicketPath, @Body() { reason }: ReasonDto): Promise<Ticket> {
-    return this.act(path, 'remove', reason);
+    return this.act(path, { name: 'remove', note: reason });
   }
 
   @Post('admit')
   @Documented('Call a ticket out of turn, or again', ref('Ticket'))
   admit(@Param() path: TicketPath, @Body() { desk }: DeskDto): Promise<Ticket> {
-    return this.act(path, 'admit', desk);
+    return this.act(path, { name: 'admit', note: desk });
   }
 
   @Post('requeue')
   @Documented('Put an admitted ticket back at its old place', ref('Ticket'))
   requeue(@Param() path: TicketPath, @Body() _body: EmptyDto): Promise<Ticket> {
-    return this.act(path, 'requeue');
+    return this.act(path, { name: 'requeue' });
   }
 
   @Post('finish')
   @Documented("End a ticket's visit", ref('Ticket'))
   finish(@Param() path: TicketPath, @Body() _body: EmptyDto): Promise<Ticket> {
-    return this.act(path, 'finish');
+    return this.act(path, { name: 'finish' });
   }
 
-  private async act({ queue, id }: TicketPath, name: ActionName, note?: string | null): Promise<Ticket> {
-    return this.presenter.forAdmin(await this.store.admin.act(queue, id, name, note ?? undefined));
+  @Post('renew')
+  @Documented("Hold a ticket's visit, as for a payment in progress", ref('Ticket'))
+  renew(@Param() path: TicketPath, @Body() { seconds }: HoldDto): Promise<Ticket> {
+    return this.act(path, { name: 'renew', holdMs: seconds * 1000 });
+  }
+
+  private async act({ queue, id }: TicketPath, action: AdminAction): Promise<Ticket> {
+    return this.presenter.forAdmin(await this.store.admin.act(queue, id, action));
   }
 }

@@ -47,6 +47,6 @@ export class LiveGateway implements OnGatewayInit {
     if (typeof queue !== 'string') throw new Refusal('invalid_request', 'auth.queue must name the queue.');
     if (typeof token !== 'string')
       throw new Refusal('unauthorized', "auth.token must be the ticket's token.");
-    this.firstReadings.set(socket, await this.holders.read(queue, token));
+    this.firstReadings.set(socket, await this.holders.peek(queue, token));
   }
 }

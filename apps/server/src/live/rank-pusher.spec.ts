@@ -9,7 +9,7 @@ function watcherAt(rank: number, isBehind = () => false) {
 }
 
 it('refreshes the front sooner than the back', () => {
-  const [front, back, pusher] = [watcherAt(1000), watcherAt(5000), new RankPusher()];
+  const [front, back, pusher] = [watcherAt(1000), watcherAt(5000), new RankPusher(() => null)];
   for (const nowMs of [0, 200, 1000]) {
     pusher.push([front, back], nowMs);
     front.rank--;
@@ -23,7 +23,7 @@ it('refreshes the front sooner than the back', () => {
 
 it('gives a slow reader only the latest rank', () => {
   let behind = true;
-  const [slow, pusher] = [watcherAt(9, () => behind), new RankPusher()];
+  const [slow, pusher] = [watcherAt(9, () => behind), new RankPusher(() => null)];
   expect(pusher.push([slow], 0)).toBeLessThan(Infinity);
   [slow.rank, behind] = [3, false];
   expect(pusher.push([slow], 500)).toBe(Infinity);
@@ -31,7 +31,10 @@ it('gives a slow reader only the latest rank', () => {
 });
 
 it('reaches the very back although everyone is due again at every pass', () => {
-  const [line, pusher] = [Array.from({ length: 1500 }, (_, i) => watcherAt(2000 + i)), new RankPusher()];
+  const [line, pusher] = [
+    Array.from({ length: 1500 }, (_, i) => watcherAt(2000 + i)),
+    new RankPusher(() => null),
+  ];
   for (const nowMs of [0, 1000, 2000]) {
     expect(pusher.push(line, nowMs)).toBe(0);
     for (const watcher of line) watcher.rank--;

@@ -11,18 +11,21 @@ const LEAST_PAUSE_MS = 25;
 export class RankPusher {
   private resumeAt = 0;
 
+  constructor(private readonly etaOf: (watcher: Watcher) => number | null) {}
+
   /** One bounded pass over a line. Returns the milliseconds until another is needed, or Infinity. */
   push(line: readonly Watcher[], nowMs: number): number {
     let dueInMs = Infinity;
     const offer = (watcher: Watcher, everyMs: number): boolean => {
-      if (watcher.gone || watcher.rank === watcher.toldRank) return false;
+      const etaSeconds = this.etaOf(watcher);
+      if (watcher.gone || !watcher.hasNews(etaSeconds)) return false;
       const waitMs = watcher.toldAtMs + everyMs - nowMs;
       // A slow reader is passed over, so that it gets the latest rank and never a backlog.
       if (waitMs > 0 || watcher.audience.isBehind()) {
         dueInMs = Math.min(dueInMs, Math.max(waitMs, LEAST_PAUSE_MS));
         return false;
       }
-      watcher.tellRank(nowMs);
+      watcher.tellRank(etaSeconds, nowMs);
       return true;
     };
 

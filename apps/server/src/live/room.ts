@@ -1,8 +1,15 @@
 import { merge, type Observable, of, Subject } from 'rxjs';
 import { Refusal, type Ticket } from '#protocol';
-import { type FeedStep, isQueueGone, type QueueConfig, type QueueStore, type StoredTicket } from '#queue';
+import {
+  type FeedStep,
+  isQueueGone,
+  presenceSlackMs,
+  type QueueConfig,
+  type QueueStore,
+  type StoredTicket,
+} from '#queue';
 import { workLoop } from '../flow/work-loop.ts';
-import { presentSummary } from '../tickets/queue.presenter.ts';
+import { opensInMs, presentSummary } from '../tickets/queue.presenter.ts';
 import { RankPusher } from './rank-pusher.ts';
 import { WatchedLine } from './watched-line.ts';
 import { type Audience, Watcher } from './watcher.ts';
@@ -14,7 +21,9 @@ const GAP_MS = 15;
 export interface RoomOptions {
   config: QueueConfig;
   feed: Pick<QueueStore['feed'], 'follow' | 'wakes'>;
+  presence: Pick<QueueStore['presence'], 'note'>;
   present: (stored: StoredTicket) => Ticket;
+  estimate: (config: QueueConfig, lane: string, rank: number) => number | null;
 }
 
 /**
@@ -30,7 +39,11 @@ export class Room {
   private readonly arrived$ = new Subject<void>();
   private readonly moved$ = new Subject<void>();
   private version: string | undefined;
-  private lanes = '';
+  /** The lanes and whether ranks are hidden: when either changes, the feed does not tell how ranks did. */
+  private order = '';
+  /** The settings under which the line's ranks are shown; undefined while they are hidden. */
+  private ranked: QueueConfig | undefined;
+  private markedAtMs = performance.now();
   private toldSummary = '';
 
   constructor(options: RoomOptions) {
@@ -43,9 +56,10 @@ export class Room {
 
   /** Follows the feed and pushes ranks for as long as it is subscribed. */
   run(onError: (error: unknown) => number): Observable<never> {
-    const { feed, config } = this.options;
-    const pusher = new RankPusher();
-    const push = (): Observable<number> => of(pusher.push(this.line.watchers, performance.now()));
+    const { feed, config, estimate } = this.options;
+    const pusher = new RankPusher(({ place, rank }) => estimate(this.ranked ?? config, place.lane, rank));
+    const push = (): Observable<number> =>
+      of(this.ranked ? pusher.push(this.line.watchers, performance.now()) : Infinity);
     return merge(
       workLoop({
         step: () => this.follow(),
@@ -89,18 +103,19 @@ export class Room {
     this.applyChanges(step);
     if (step.tickets) this.takeReadings(reading, step.tickets, step.config);
     this.tellSummary(step, reading);
+    this.markPresent(step.config);
     this.moved$.next();
-    return this.unread.size > 0 || !step.tickets ? 0 : POLL_MS;
+    return this.unread.size > 0 || !step.tickets ? 0 : Math.min(POLL_MS, opensInMs(step) ?? Infinity);
   }
 
   private everyone(): Watcher[] {
     return [...this.byKey.values()].flat();
   }
 
-  private applyChanges({ version, changes, config }: FeedStep): void {
-    const lanes = config.lanes.join();
-    const lost = lanes !== this.lanes || changes.some(({ kind }) => kind === 'reset');
-    [this.version, this.lanes] = [version, lanes];
+  private applyChanges({ version, changes, config, beforeOpening }: FeedStep): void {
+    const order = [beforeOpening, ...config.settings.lanes].join();
+    const lost = order !== this.order || changes.some(({ kind }) => kind === 'reset');
+    [this.version, this.order, this.ranked] = [version, order, beforeOpening ? undefined : config];
     const changed = lost
       ? [...this.line.takeAll(), ...this.everyone()]
       : this.line.apply(changes.filter((change) => 'delta' in change));
@@ -123,12 +138,23 @@ export class Room {
       watcher.see(stored, this.options.present);
       return stored.state === 'waiting';
     });
-    this.line.add(waiting, config.lanes);
+    this.line.add(waiting, config.settings.lanes);
+  }
+
+  /** An open socket counts as presence. */
+  private markPresent({ name, settings }: QueueConfig): void {
+    if (performance.now() - this.markedAtMs < 2 * presenceSlackMs(settings)) return;
+    this.markedAtMs = performance.now();
+    for (const key of this.byKey.keys()) this.options.presence.note(name, key);
   }
 
   private tellSummary(step: FeedStep, reading: Watcher[]): void {
     const summary = presentSummary(step, step.waiting);
-    const told = JSON.stringify({ ...summary, waiting: undefined });
+    const told = JSON.stringify({
+      ...summary,
+      waiting: undefined,
+      opensInSeconds: step.config.settings.opensAt,
+    });
     const listeners =
       told === this.toldSummary ? reading.filter(({ toldQueue }) => !toldQueue) : this.everyone();
     this.toldSummary = told;

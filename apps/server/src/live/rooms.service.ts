@@ -1,6 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Subscription } from 'rxjs';
 import { type QueueConfig, QueueStore, type StoredTicket } from '#queue';
+import { EstimatesService } from '../admission/estimates.service.ts';
 import { SERVER_CONFIG, type ServerConfig } from '../config/server-config.ts';
 import { retryAfterFailure } from '../flow/background-failure.ts';
 import { TicketPresenter } from '../tickets/ticket.presenter.ts';
@@ -19,6 +20,7 @@ export class RoomsService {
 
   constructor(
     private readonly store: QueueStore,
+    private readonly estimates: EstimatesService,
     private readonly presenter: TicketPresenter,
     @Inject(SERVER_CONFIG) private readonly config: ServerConfig,
   ) {}
@@ -40,6 +42,8 @@ export class RoomsService {
     const room = new Room({
       config,
       feed: this.store.feed,
+      presence: this.store.presence,
+      estimate: (current, lane, rank) => this.estimates.etaSeconds(current, lane, rank),
       present: (stored) => this.presenter.forHolder(stored),
     });
     const opened = {

@@ -25,6 +25,7 @@ export class Watcher implements Ranked {
   rank = 0;
   gone = false;
   toldRank: number | null = null;
+  toldEta: number | null = null;
   toldAtMs = -Infinity;
   toldQueue = false;
   private toldState = '';
@@ -43,13 +44,23 @@ export class Watcher implements Ranked {
     const state = stateOf(stored);
     if (state === this.toldState) return;
     this.toldState = state;
-    this.toldRank = rank;
-    this.audience.ticket(present(stored));
+    const ticket = present(stored);
+    [this.toldRank, this.toldEta] = [rank, ticket.etaSeconds];
+    this.audience.ticket(ticket);
   }
 
-  tellRank(nowMs: number): void {
+  /** Whether the rank has changed, or the estimate has by enough to notice. */
+  hasNews(etaSeconds: number | null): boolean {
+    const { toldEta } = this;
+    if (this.rank !== this.toldRank) return true;
+    if (etaSeconds === null || toldEta === null) return etaSeconds !== toldEta;
+    return Math.abs(etaSeconds - toldEta) > Math.max(5, toldEta / 5);
+  }
+
+  tellRank(etaSeconds: number | null, nowMs: number): void {
+    this.toldEta = etaSeconds;
     this.toldRank = this.rank;
     this.toldAtMs = nowMs;
-    this.audience.rank({ rank: this.rank, etaSeconds: null });
+    this.audience.rank({ rank: this.rank, etaSeconds });
   }
 }

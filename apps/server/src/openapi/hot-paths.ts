@@ -1,6 +1,6 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
 import type { ParameterObject, ResponseObject } from './openapi.types.ts';
-import { PROBLEM_RESPONSE, ref, TEXT } from './schemas.ts';
+import { object, PROBLEM_RESPONSE, ref, TEXT } from './schemas.ts';
 
 const QUEUE: ParameterObject = { name: 'queue', in: 'path', required: true, schema: TEXT };
 
@@ -24,6 +24,7 @@ export const HOT_PATHS: OpenAPIObject['paths'] = {
           schema: { ...TEXT, minLength: 16, maxLength: 128 },
         },
       ],
+      requestBody: { content: { 'application/json': { schema: object({ invite: TEXT }) } } },
       responses: {
         201: reply('A new ticket', 'JoinedTicket'),
         200: reply('The ticket that this visitor already holds', 'JoinedTicket'),
@@ -36,7 +37,15 @@ export const HOT_PATHS: OpenAPIObject['paths'] = {
       operationId: 'Visitors_read',
       tags: ['Visitors'],
       summary: 'Read your ticket and its exact rank',
-      parameters: [QUEUE],
+      parameters: [
+        QUEUE,
+        {
+          name: 'peek',
+          in: 'query',
+          description: 'Neither claim an admission nor return an away ticket.',
+          schema: { type: 'boolean' },
+        },
+      ],
       security: [{ token: [] }],
       responses: { 200: reply('The ticket, in any state', 'Ticket'), default: PROBLEM_RESPONSE },
     },

@@ -1,35 +1,57 @@
 import { Injectable } from '@nestjs/common';
-import { TokenSigner } from '#pass';
+import { PassSigner, TokenSigner } from '#pass';
 import type { JoinedTicket, Ticket } from '#protocol';
 import { joinedAtMs, type StoredTicket, ticketId } from '#queue';
+import { EstimatesService } from '../admission/estimates.service.ts';
 import { isoTime } from './iso-time.ts';
 import { pollAfterSeconds } from './poll-interval.ts';
 
 /** Turns stored tickets into what each audience may see. */
 @Injectable()
 export class TicketPresenter {
-  constructor(private readonly tokens: TokenSigner) {}
+  constructor(
+    private readonly tokens: TokenSigner,
+    private readonly passes: PassSigner,
+    private readonly estimates: EstimatesService,
+  ) {}
 
   forHolder(stored: StoredTicket): Ticket {
-    const { config, stamp, state, rank, note } = stored;
+    const { config, stamp, state, rank, note, lane } = stored;
     const ticket: Ticket = {
       id: ticketId(stamp, config.shard),
       queue: config.name,
       state,
       rank,
       joinedAt: isoTime(joinedAtMs(stamp)),
-      pollAfterSeconds: pollAfterSeconds(rank),
+      pollAfterSeconds: pollAfterSeconds(config.settings, rank),
       number: stored.number,
       sequence: stored.sequence,
       alias: stored.alias,
-      etaSeconds: null,
+      lane,
+      etaSeconds: rank === null ? null : this.estimates.etaSeconds(config, lane, rank),
     };
+    if (stored.draw !== undefined) ticket.draw = stored.draw;
     if (state === 'admitted') {
       ticket.admittedAt = isoTime(stored.sinceMs);
       ticket.expiresAt = stored.dueMs === null ? null : isoTime(stored.dueMs);
       ticket.desk = note;
     }
     if (state === 'removed') ticket.reason = note;
+    return ticket;
+  }
+
+  /** For a REST reply to the holder of an admitted ticket. */
+  async withPass(stored: StoredTicket): Promise<Ticket> {
+    const { config, userId, nonce, readAtMs, dueMs } = stored;
+    const ticket = this.forHolder(stored);
+    ticket.pass = await this.passes.sign({
+      queue: config.name,
+      ticketId: ticket.id,
+      userId,
+      binding: config.incarnation + nonce,
+      issuedAtMs: readAtMs,
+      expiresAtMs: Math.min(dueMs ?? Infinity, readAtMs + config.settings.passSeconds * 1000),
+    });
     return ticket;
   }
 

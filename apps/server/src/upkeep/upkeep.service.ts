@@ -11,12 +11,13 @@ import {
   takeUntil,
 } from 'rxjs';
 import { isQueueGone, QueueStore } from '#queue';
+import { EstimatesService } from '../admission/estimates.service.ts';
 import { SERVER_CONFIG, type ServerConfig } from '../config/server-config.ts';
 import { retryAfterFailure } from '../flow/background-failure.ts';
 import { workLoop } from '../flow/work-loop.ts';
 
 const DISCOVER_EVERY_MS = 5000;
-const GAP_MS = 100;
+const GAP_MS = 25;
 const AUDIT_PAUSE_MS = 10;
 
 /**
@@ -32,6 +33,7 @@ export class UpkeepService implements OnApplicationBootstrap, OnModuleDestroy {
 
   constructor(
     private readonly store: QueueStore,
+    private readonly estimates: EstimatesService,
     @Inject(SERVER_CONFIG) private readonly config: ServerConfig,
   ) {}
 
@@ -71,13 +73,15 @@ export class UpkeepService implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async tend(queue: string): Promise<number> {
     try {
-      const { dueInMs, audit } = await this.store.queues.upkeep(queue);
+      const { config, flow, dueInMs, audit } = await this.store.queues.upkeep(queue);
+      this.estimates.observe(config, flow);
       if (audit) this.auditDue$.next(queue);
       return dueInMs;
     } catch (error) {
       if (!isQueueGone(error)) throw error;
       const gone$ = this.tended.get(queue);
       this.tended.delete(queue);
+      this.estimates.forget(queue);
       gone$?.next();
       await this.store.queues.releaseIfGone(queue);
       return Infinity;

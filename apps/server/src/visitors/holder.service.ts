@@ -19,6 +19,21 @@ export class HolderService {
     return this.store.visitors.read(queue, this.holderOf(queue, token));
   }
 
+  /** Counts as presence, but neither claims an admission nor returns an away ticket. */
+  peek(queue: string, token: string): Promise<StoredTicket> {
+    return this.store.visitors.peek(queue, this.holderOf(queue, token));
+  }
+
+  async renew(queue: string, token: string): Promise<StoredTicket> {
+    const stored = await this.store.visitors.renew(queue, this.holderOf(queue, token));
+    if (stored.refused)
+      throw new Refusal(
+        'not_admitted',
+        `There is no visit to renew: the ticket's state is "${stored.state}".`,
+      );
+    return stored;
+  }
+
   leave(queue: string, token: string): Promise<StoredTicket> {
     return this.store.visitors.leave(queue, this.holderOf(queue, token));
   }

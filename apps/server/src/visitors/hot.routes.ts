@@ -12,7 +12,7 @@ import { HolderService } from './holder.service.ts';
 import { JoinDto } from './join.dto.ts';
 import { JoinService } from './join.service.ts';
 
-type QueueRoute = { Params: { queue: string } };
+type QueueRoute = { Params: { queue: string }; Querystring: { peek?: string } };
 type QueueRequest = FastifyRequest<QueueRoute>;
 
 const MIN_KEY_LENGTH = 16;
@@ -64,17 +64,18 @@ export class HotRoutes implements OnModuleInit {
 
   private async join(request: QueueRequest, reply: FastifyReply): Promise<void> {
     try {
-      if (request.body !== undefined) validated(JoinDto, request.body);
+      const body = request.body === undefined ? undefined : validated(JoinDto, request.body);
       const stored = await this.joins.join({
         queue: request.params.queue,
         address: request.ip ?? '',
         idempotencyKey: idempotencyKey(request.headers, MIN_KEY_LENGTH),
+        invite: body?.invite,
       });
-      sendTicket(
-        reply,
-        stored.isNew ? 201 : 200,
-        this.presenter.withToken(this.presenter.forHolder(stored), stored),
-      );
+      const ticket =
+        stored.state === 'admitted'
+          ? await this.presenter.withPass(stored)
+          : this.presenter.forHolder(stored);
+      sendTicket(reply, stored.isNew ? 201 : 200, this.presenter.withToken(ticket, stored));
     } catch (error) {
       sendProblem(reply, error);
     }
@@ -82,8 +83,14 @@ export class HotRoutes implements OnModuleInit {
 
   private async read(request: QueueRequest, reply: FastifyReply): Promise<void> {
     try {
-      const stored = await this.holders.read(request.params.queue, bearerToken(request.headers));
-      sendTicket(reply, 200, this.presenter.forHolder(stored));
+      const way = request.query.peek === 'true' ? 'peek' : 'read';
+      const stored = await this.holders[way](request.params.queue, bearerToken(request.headers));
+      const getsPass = way === 'read' && stored.state === 'admitted';
+      sendTicket(
+        reply,
+        200,
+        getsPass ? await this.presenter.withPass(stored) : this.presenter.forHolder(stored),
+      );
     } catch (error) {
       sendProblem(reply, error);
     }

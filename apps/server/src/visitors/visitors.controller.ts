@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { applyDecorators, Controller, Delete, Get, Header, Headers, Param } from '@nestjs/common';
+import { applyDecorators, Controller, Delete, Get, Header, Headers, Param, Post } from '@nestjs/common';
 import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
 import type { QueueSummary, Ticket } from '#protocol';
 import { bearerToken } from '../access/bearer-token.ts';
@@ -30,6 +30,14 @@ export class VisitorsController {
   @Documented("Read a queue's public summary, at most a second old", ref('QueueSummary'))
   summary(@Param('queue') queue: string): Promise<QueueSummary> {
     return this.summaries.get(queue);
+  }
+
+  @Post('ticket/renew')
+  @ForVisitors()
+  @ApiBearerAuth('token')
+  @Documented('Extend the visit', ref('Ticket'))
+  async renew(@Param('queue') queue: string, @Headers() headers: IncomingHttpHeaders): Promise<Ticket> {
+    return this.presenter.withPass(await this.holders.renew(queue, bearerToken(headers)));
   }
 
   @Delete('ticket')

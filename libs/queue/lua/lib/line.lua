@@ -12,8 +12,13 @@ local function lineOf(queue)
   return queue.line
 end
 
+local function waitingOrAway(queue)
+  return lineOf(queue).waiting + redis.call('ZCARD', queue.keys.away)
+end
+
+-- Before an opening nobody has a rank.
 local function rankOf(queue, lane, key)
-  local place = redis.call('ZRANK', queue.laneKeys[lane], key)
+  local place = not queue.beforeOpening and redis.call('ZRANK', queue.laneKeys[lane], key)
   if not place then return nil end
   return (lane == queue.rules.lanes[1] and 0 or lineOf(queue).ahead[lane]) + place + 1
 end

@@ -1,4 +1,5 @@
 --#include lib/clock
+--#include lib/presence
 
 -- Every queue script takes the keys that queue-keys.ts lists, in its order, and two arguments: the revision
 -- of the settings that the caller worked from, and JSON. It returns JSON and any rows, or false if the revision is stale.
@@ -8,7 +9,8 @@ local function keysOf(laneCount)
     meta = KEYS[1], tickets = KEYS[2],
     admitted = KEYS[at + 1], left = KEYS[at + 2], finished = KEYS[at + 3], expired = KEYS[at + 4],
     removed = KEYS[at + 5], visitors = KEYS[at + 6], feed = KEYS[at + 7],
-    operations = KEYS[at + 8], operationsDue = KEYS[at + 9], aliases = KEYS[at + 10],
+    memos = KEYS[at + 8], memosDue = KEYS[at + 9], aliases = KEYS[at + 10],
+    away = KEYS[at + 11], claims = KEYS[at + 12],
   }
 end
 
@@ -19,8 +21,12 @@ local function openQueue(revision)
   local rules = cjson.decode(meta[2])
   local laneKeys = {}
   for place, lane in ipairs(rules.lanes) do laneKeys[lane] = KEYS[2 + place] end
+  local tally, now = cjson.decode(meta[3]), nowMs()
+  local presence = presenceTime(tally, rules, now)
   return {
-    keys = keysOf(#rules.lanes), laneKeys = laneKeys, rules = rules, tally = cjson.decode(meta[3]), now = nowMs(),
+    keys = keysOf(#rules.lanes), laneKeys = laneKeys, rules = rules, tally = tally, now = now, presence = presence,
+    -- The heartbeat never goes back, so an opening stays passed when the clock does.
+    beforeOpening = rules.opensAt and tally.beatAt < rules.opensAt or nil,
   }
 end
 
@@ -30,6 +36,6 @@ local function withQueue(body)
   if not queue then return false end
   local result = body(queue, cjson.decode(ARGV[2]))
   local rows = result.rows
-  result.now, result.rows = queue.now, nil
+  result.now, result.presence, result.beforeOpening, result.rows = queue.now, queue.presence, queue.beforeOpening, nil
   return { cjson.encode(result), rows }
 end

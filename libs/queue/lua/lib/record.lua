@@ -1,16 +1,16 @@
 --#include lib/stamp
 
--- A ticket's record is <state><lane>|since|due|note|score|visitor|alias|number|identity.
+-- A ticket's record is <state><lane>|since|due|claim|note|score|visitor|alias|number|identity.
 -- docs/architecture.md explains the fields; ticket-record.ts is the other reader.
 -- Times are hexadecimal, and users' text is percent-encoded.
-local STATE_OF_CODE = { w = 'waiting', a = 'admitted', l = 'left', f = 'finished', e = 'expired', r = 'removed' }
-local CODE_OF_STATE = { waiting = 'w', admitted = 'a', left = 'l', finished = 'f', expired = 'e', removed = 'r' }
+local STATE_OF_CODE = { w = 'waiting', a = 'admitted', y = 'away', l = 'left', f = 'finished', e = 'expired', r = 'removed' }
+local CODE_OF_STATE = { waiting = 'w', admitted = 'a', away = 'y', left = 'l', finished = 'f', expired = 'e', removed = 'r' }
 local END_STATES = { 'left', 'finished', 'expired', 'removed' }
 -- The states with one index each. Waiting has one for each lane.
-local INDEXED_STATES = { 'admitted', unpack(END_STATES) }
+local INDEXED_STATES = { 'admitted', 'away', unpack(END_STATES) }
 
 local function hasEnded(state)
-  return state ~= 'waiting' and state ~= 'admitted'
+  return state ~= 'waiting' and state ~= 'admitted' and state ~= 'away'
 end
 
 local function present(field)
@@ -18,12 +18,12 @@ local function present(field)
 end
 
 local function parseRecord(key, record)
-  local code, lane, since, due, note, score, visitor, alias, number, identity =
-    string.match(record, '^(.)([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|(.*)$')
+  local code, lane, since, due, claim, note, score, visitor, alias, number, identity =
+    string.match(record, '^(.)([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|(.*)$')
   return {
     key = key, record = record, state = STATE_OF_CODE[code], lane = lane, since = tonumber(since, 16),
-    due = tonumber(due, 16), note = present(note), score = present(score), visitor = present(visitor),
-    alias = alias, number = number, identity = identity,
+    due = tonumber(due, 16), claim = tonumber(claim, 16), note = present(note), score = present(score),
+    visitor = present(visitor), alias = alias, number = number, identity = identity,
   }
 end
 
@@ -37,7 +37,7 @@ end
 
 local function formatRecord(ticket)
   return CODE_OF_STATE[ticket.state] .. ticket.lane .. '|' .. hex(ticket.since) .. '|' .. hex(ticket.due or false)
-    .. '|' .. (ticket.note or '') .. '|' .. (ticket.score or '') .. '|' .. (ticket.visitor or '')
+    .. '|' .. hex(ticket.claim or false) .. '|' .. (ticket.note or '') .. '|' .. (ticket.score or '') .. '|' .. (ticket.visitor or '')
     .. '|' .. ticket.alias .. '|' .. ticket.number .. '|' .. ticket.identity
 end
 

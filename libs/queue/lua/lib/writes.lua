@@ -29,7 +29,7 @@ end
 -- Call before changing a ticket: it remembers what Redis holds. A new ticket has no `was`.
 local function edit(queue, ticket)
   if ticket.record and not ticket.was then
-    ticket.was = { state = ticket.state, index = indexOf(queue, ticket) }
+    ticket.was = { state = ticket.state, index = indexOf(queue, ticket), claim = ticket.claim }
     queue.edited[#queue.edited + 1] = ticket
   end
 end
@@ -70,9 +70,14 @@ local function flush(queue)
     local index, was = indexOf(queue, ticket), ticket.was
     if was then
       if was.index ~= index then append(removals, was.index, ticket.key) end
+      if was.claim and not ticket.claim then append(removals, queue.keys.claims, ticket.key) end
+      if ticket.claim then append(additions, queue.keys.claims, ticket.claim, ticket.key) end
       ticket.was, ticket.atFront = nil, nil
     end
-    append(additions, index, scoreOf(ticket), ticket.key)
+    -- Marking a waiting ticket as seen moves nothing.
+    if not (was and was.index == index and ticket.state == 'waiting') then
+      append(additions, index, scoreOf(ticket), ticket.key)
+    end
     ticket.record = formatRecord(ticket)
     records[2 * i - 1], records[2 * i] = ticket.key, ticket.record
   end

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { QueueSettings } from '#protocol';
-import { LANGUAGE_MARKS } from '../numbers/alias.ts';
 import { compileNumberFormat, type NumberFormat } from '../numbers/number-format.ts';
 import type { StoredConfig } from '../scripts/script-types.ts';
 import { type QueueKeys, queueKeys } from './queue-keys.ts';
+import { rulesOf } from './queue-rules.ts';
 
 /** What is stored of a queue besides its tickets and counters. */
 export interface QueueDefinition {
@@ -12,6 +12,8 @@ export interface QueueDefinition {
   shard: number;
   /** Visitors are hashed with this, not with the secret, so rotating the secret moves nobody. */
   salt: string;
+  /** Decides the lottery, and is secret until the opening. */
+  seed: string;
   settings: QueueSettings;
   /** Every format that the queue has had, oldest first. A ticket stores the position of its own. */
   numberFormats: string[];
@@ -21,49 +23,25 @@ export interface QueueDefinition {
 export interface QueueConfig extends QueueDefinition {
   name: string;
   revision: string;
-  /** Highest priority first. */
-  lanes: readonly string[];
+  /** Set once a script has found no opening ahead, after which joins need no lots. */
+  isOpen: boolean;
   keys: QueueKeys;
   formatters: NumberFormat[];
   /** The position of today's format, as tickets store it. */
   formatMark: string;
 }
 
-const LANES = ['general'];
-
 export function randomText(bytes: number): string {
   return randomBytes(bytes).toString('base64url');
 }
 
-/** The commonest lane is stored as no text at all, which saves its name in every record. */
-export function storedLane(lane: string): string {
-  return lane === 'general' ? '' : lane;
-}
-
-export function laneName(stored: string): string {
-  return stored || 'general';
-}
-
-function toMs(seconds: number | null): number | undefined {
-  return seconds === null ? undefined : seconds * 1000;
-}
-
-/** `rules` repeats the settings that scripts need, without nulls, so that they parse no titles or messages. */
 export function encodeConfig(definition: QueueDefinition): StoredConfig {
-  const { incarnation, shard, salt, settings } = definition;
+  const { incarnation, shard, salt, seed, settings } = definition;
   const numberFormats = [...new Set([...definition.numberFormats, settings.numberFormat])];
-  const rules = {
-    lanes: LANES.map(storedLane),
-    status: settings.status,
-    maxWaiting: settings.maxWaiting ?? undefined,
-    visitMs: toMs(settings.visitSeconds),
-    aliasMark: LANGUAGE_MARKS[settings.aliasLanguage],
-    retentionMs: toMs(settings.retentionSeconds),
-  };
   return {
     revision: randomText(9),
-    config: JSON.stringify({ incarnation, shard, salt, settings, numberFormats }),
-    rules: JSON.stringify(rules),
+    config: JSON.stringify({ incarnation, shard, salt, seed, settings, numberFormats }),
+    rules: JSON.stringify(rulesOf(settings)),
   };
 }
 
@@ -74,8 +52,8 @@ export function decodeConfig(name: string, revision: string, stored: string): Qu
     ...definition,
     name,
     revision,
-    lanes: LANES,
-    keys: queueKeys(name, LANES),
+    isOpen: settings.opensAt === null,
+    keys: queueKeys(name, settings.lanes),
     formatters: numberFormats.map(compileNumberFormat),
     formatMark: String(numberFormats.indexOf(settings.numberFormat) || ''),
   };

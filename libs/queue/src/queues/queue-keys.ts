@@ -1,7 +1,7 @@
 /** The keys after the lanes, in the order that lua/lib/queue.lua names them. */
 const LATER_KEYS = [
   ...['admitted', 'left', 'finished', 'expired', 'removed'],
-  ...['visitors', 'feed', 'operations', 'operationsDue', 'aliases'],
+  ...['visitors', 'feed', 'memos', 'memosDue', 'aliases', 'away', 'claims'],
 ];
 
 /** The dot keeps the registry's hash tag apart from every queue's name. */

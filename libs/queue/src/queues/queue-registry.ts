@@ -1,9 +1,28 @@
-import { QUEUE_NAME, type QueueSettings, Refusal, TICKET_STATES, type TicketState } from '#protocol';
+import {
+  type FlowSample,
+  QUEUE_NAME,
+  type QueueSettings,
+  Refusal,
+  TICKET_STATES,
+  type TicketState,
+} from '#protocol';
 import type { RedisConnection } from '../connection/redis-connection.ts';
 import { isQueueGone } from '../scripts/refusals.ts';
 import type { Moment, ScriptRunner } from '../scripts/script-runner.ts';
-import { encodeConfig, randomText } from './queue-config.ts';
+import { encodeConfig, type QueueConfig, randomText } from './queue-config.ts';
 import { queueKey, REGISTRY_KEYS } from './queue-keys.ts';
+import { laneName } from './queue-rules.ts';
+import { planChange } from './settings-change.ts';
+import { newSeed } from '../lottery/draw.ts';
+import { EPOCH_MS } from '../tickets/ticket-id.ts';
+
+export interface Upkeep {
+  config: QueueConfig;
+  dueInMs: number;
+  /** Whether it is this caller's turn to run the audit. */
+  audit: boolean;
+  flow: FlowSample;
+}
 
 export interface QueueStatus extends Moment {
   joined: number;
@@ -44,6 +63,7 @@ export class QueueRegistry {
       incarnation: randomText(6),
       shard,
       salt: randomText(18),
+      seed: newSeed(),
       settings,
       numberFormats: [],
     });
@@ -58,15 +78,17 @@ export class QueueRegistry {
 
   /** Concurrent updates each apply to the other's result. */
   async update(name: string, changes: Partial<QueueSettings>): Promise<void> {
-    await this.runner.run('configure', name, (config) =>
-      encodeConfig({ ...config, settings: { ...config.settings, ...changes } }),
-    );
+    for (;;) {
+      const seen = await this.status(name);
+      const plan = planChange(seen.config, seen.beforeOpening, changes);
+      if (await this.runner.runWith('configure', seen.config, plan)) return;
+    }
   }
 
   async status(name: string): Promise<QueueStatus> {
-    const { config, now, joined, counts } = await this.runner.run('count', name, () => ({}));
+    const { counts, ...status } = await this.runner.run('count', name, () => ({}));
     const ordered = Object.fromEntries(TICKET_STATES.map((state) => [state, counts[state]]));
-    return { config, now, joined, counts: ordered as QueueStatus['counts'] };
+    return { ...status, counts: ordered as QueueStatus['counts'] };
   }
 
   async statuses(): Promise<QueueStatus[]> {
@@ -90,7 +112,15 @@ export class QueueRegistry {
   }
 
   /** Runs one bounded step of a queue's timed work and says when the next is due, and whether to audit. */
-  upkeep(name: string): Promise<{ dueInMs: number; audit: boolean }> {
-    return this.runner.run('upkeep', name, () => ({}));
+  async upkeep(name: string): Promise<Upkeep> {
+    const { config, now, beforeOpening, dueInMs, audit, flow } = await this.runner.run(
+      'upkeep',
+      name,
+      () => ({}),
+    );
+    const named = (byLane: Record<string, number>): Record<string, number> =>
+      Object.fromEntries(Object.entries(byLane).map(([lane, count]) => [laneName(lane), count]));
+    const lanes = { waiting: named(flow.waiting), entered: named(flow.entered) };
+    return { config, dueInMs, audit, flow: { ...flow, ...lanes, atMs: EPOCH_MS + now, beforeOpening } };
   }
 }

@@ -8,7 +8,10 @@ const REFUSALS = {
       `Queue "${queue}" has no such ticket. Ended tickets are kept for retentionSeconds.`,
     ),
   other_queue: (queue: string) =>
-    new Refusal('unauthorized', `The token is for an earlier queue named "${queue}", which was deleted.`),
+    new Refusal(
+      'unauthorized',
+      `The token or invite is for an earlier queue named "${queue}", which was deleted.`,
+    ),
   queue_closed: (queue: string) => new Refusal('queue_closed', `Queue "${queue}" is closed to new joins.`),
   queue_full: (queue: string) =>
     new Refusal('queue_full', `Queue "${queue}" is full: it has reached maxWaiting.`),
@@ -18,7 +21,26 @@ const REFUSALS = {
       `Queue "${queue}" has live tickets. Add ?force=true to delete them with it.`,
     ),
   rate_limited: (queue: string) =>
-    new Refusal('rate_limited', `Too many new tickets in queue "${queue}".`, 60),
+    new Refusal('rate_limited', `This address has used up joinsPerMinutePerIp in queue "${queue}".`, 60),
+  user_rate_limited: () =>
+    new Refusal('rate_limited', 'A user can have at most 10 new tickets a minute.', 60),
+  invite_required: (queue: string) =>
+    new Refusal('invite_required', `Queue "${queue}" can be joined only with an invite.`),
+  invite_outdated: () =>
+    new Refusal('unauthorized', 'The invite was issued before its user was removed from the queue.'),
+  unknown_lane: (queue: string) =>
+    new Refusal('invalid_request', `lane must be one of the lanes of queue "${queue}".`),
+  not_open: () => new Refusal('conflict', 'Nobody can be admitted before opensAt. Move it to open now.'),
+  just_opened: () => new Refusal('conflict', 'opensAt has just passed, and can no longer be moved.'),
+  lottery_in_use: () =>
+    new Refusal('conflict', 'opensAt cannot be null while people wait in its lottery. Move it to open now.'),
+  opening_needs_empty_line: () =>
+    new Refusal('conflict', 'A new opensAt needs nobody waiting or away. Drain or clear the queue first.'),
+  lanes_in_use: () =>
+    new Refusal(
+      'conflict',
+      'While people wait, lanes can only be added above the last: none can be removed or reordered.',
+    ),
   key_reused: () =>
     new Refusal('conflict', 'This Idempotency-Key was used for a different request in the last hour.'),
 } as const;

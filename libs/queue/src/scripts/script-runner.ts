@@ -11,6 +11,9 @@ export interface Moment {
   config: QueueConfig;
   /** Milliseconds since the stamp's epoch. */
   now: number;
+  /** The same, less all outages: the clock of absence. */
+  presence: number;
+  beforeOpening: boolean;
 }
 
 export type Ran<Name extends keyof QueueScripts> = QueueScripts[Name]['result'] & Moment;
@@ -57,26 +60,32 @@ export class ScriptRunner {
   ): Promise<Ran<Name>> {
     let config = this.configs.get(queue) ?? (await this.loadConfig(queue));
     for (let tries = 0; tries < MAX_STALE_TRIES; tries++) {
-      const keys = script === 'read' ? config.keys.forReading : config.keys.all;
-      const reply = await this.connection.script(
-        script,
-        keys,
-        config.revision,
-        JSON.stringify(argsFor(config)),
-      );
-      if (reply !== null) {
-        const [json, rows] = reply as [string, Rows?];
-        const result = JSON.parse(json) as Ran<Name> & { refusal?: RefusalTag; wake?: true };
-        if (result.refusal) throw refusalOf(result.refusal, queue);
-        if (result.wake) this.wakes$.next(queue);
-        return Object.assign(result, { config, rows });
-      }
+      const result = await this.runWith(script, config, argsFor(config));
+      if (result) return result;
       config = await this.loadConfig(queue);
     }
     throw new Refusal(
       'unavailable',
       `The settings of queue "${queue}" keep changing. Retry with the same key.`,
     );
+  }
+
+  /** Undefined if `config` is stale. */
+  async runWith<Name extends keyof QueueScripts>(
+    script: Name,
+    config: QueueConfig,
+    args: QueueScripts[Name]['args'],
+  ): Promise<Ran<Name> | undefined> {
+    const keys = script === 'read' ? config.keys.forReading : config.keys.all;
+    const reply = await this.connection.script(script, keys, config.revision, JSON.stringify(args));
+    if (reply === null) return undefined;
+    const [json, rows] = reply as [string, Rows?];
+    const result = JSON.parse(json) as Ran<Name> & { refusal?: RefusalTag; wake?: true };
+    if (result.refusal) throw refusalOf(result.refusal, config.name);
+    if (result.wake) this.wakes$.next(config.name);
+    const beforeOpening = 'beforeOpening' in result;
+    config.isOpen ||= !beforeOpening;
+    return Object.assign(result, { config, rows, beforeOpening });
   }
 
   async runOnKeys<Name extends keyof RegistryScripts>(

@@ -1,4 +1,5 @@
-import type { TicketState } from '#protocol';
+import type { FlowSample, TicketState } from '#protocol';
+import type { RefusalTag } from './refusals.ts';
 import type { Day } from '../numbers/calendar.ts';
 
 /** The hashes of an admin's Idempotency-Key and of the request that it came with. */
@@ -13,19 +14,23 @@ export interface EntrantColumns {
   /** Where each search for an alias begins. */
   starts: number[];
   visitors?: (string | false)[] | undefined;
-  repeatOnly?: boolean[] | undefined;
+  lanes?: (string | false)[] | undefined;
+  invitedAt?: (number | false)[] | undefined;
+  scores?: string[] | undefined;
+  refusals?: (RefusalTag | false)[] | undefined;
 }
 
 /** Tickets as lua/lib/describe.lua returns them. A rank of 0 is none. */
 export type Rows = [keys: string, outcomes: string, records: string, ranks: number[]];
 
-export type ActionName = 'leave' | 'remove' | 'admit' | 'requeue' | 'finish';
+export type ActionName = 'leave' | 'remove' | 'admit' | 'requeue' | 'finish' | 'show' | 'see' | 'renew';
 
 export interface ScriptAction {
   name: ActionName;
   key: string;
   nonce?: string | undefined;
   note?: string | undefined;
+  holdMs?: number | undefined;
 }
 
 export interface ListPlace {
@@ -76,7 +81,10 @@ export interface QueueScripts {
     args: { version: string | undefined; keys: string[] };
     result: { version: string; changes: string; rows?: Rows; waiting: number };
   };
-  upkeep: { args: NoArgs; result: { dueInMs: number; audit: boolean } };
+  upkeep: {
+    args: NoArgs;
+    result: { dueInMs: number; audit: boolean; flow: Omit<FlowSample, 'atMs' | 'beforeOpening'> };
+  };
   audit: {
     args: AuditPlace;
     result: {
@@ -85,7 +93,7 @@ export interface QueueScripts {
       next?: AuditPlace;
     };
   };
-  configure: { args: StoredConfig; result: object };
+  configure: { args: StoredConfig & { ifPeopleWait?: RefusalTag; ifOpened?: RefusalTag }; result: object };
   destroy: { args: { force: boolean }; result: object };
 }
 

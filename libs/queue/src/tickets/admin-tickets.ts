@@ -2,7 +2,8 @@ import { hash } from 'node:crypto';
 import { Refusal, type TicketState } from '#protocol';
 import { type QueueConfig, randomText } from '../queues/queue-config.ts';
 import type { Moment, ScriptRunner } from '../scripts/script-runner.ts';
-import type { ActionName, Operation, Rows } from '../scripts/script-types.ts';
+import { refusalOf } from '../scripts/refusals.ts';
+import type { Operation, Rows } from '../scripts/script-types.ts';
 import { type Entrant, saltedHash } from './entrant.ts';
 import { runJoin } from './join-call.ts';
 import { decodeCursor, encodeCursor } from './list-cursor.ts';
@@ -12,6 +13,14 @@ import { decodeRows, encodeText, type StoredTicket, ticketsIn } from './ticket-r
 /** A repeat with the same key within an hour resumes the request, or gives its result again. */
 export interface Repeatable {
   idempotencyKey?: string | undefined;
+}
+
+export interface AdminAction {
+  name: 'remove' | 'admit' | 'requeue' | 'finish' | 'renew';
+  /** The desk of an admission or the reason for a removal. */
+  note?: string | null | undefined;
+  /** How long a renewal holds the visit from now. */
+  holdMs?: number;
 }
 
 export interface ListRequest {
@@ -118,14 +127,14 @@ export class AdminTickets {
     return onlyTicket(await this.runner.run('read', queue, (config) => ({ keys: [keyOf(config, id)] })));
   }
 
-  /** `note` is the desk of an admission or the reason for a removal. */
-  async act(queue: string, id: string, name: ActionName, note?: string): Promise<StoredTicket> {
+  async act(queue: string, id: string, { name, note, holdMs }: AdminAction): Promise<StoredTicket> {
     const result = await this.runner.run('act', queue, (config) => ({
-      actions: [{ name, key: keyOf(config, id), note: encodeText(note) }],
+      actions: [{ name, key: keyOf(config, id), note: encodeText(note), holdMs }],
     }));
     const ticket = onlyTicket(result);
     if (!ticket.refused) return ticket;
-    const code = name === 'finish' ? 'not_admitted' : 'conflict';
+    if (name === 'admit' && result.beforeOpening) throw refusalOf('not_open', queue);
+    const code = name === 'finish' || name === 'renew' ? 'not_admitted' : 'conflict';
     throw new Refusal(code, `Cannot ${name} ticket ${id}: its state is "${ticket.state}".`);
   }
 }

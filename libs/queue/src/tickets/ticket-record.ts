@@ -1,7 +1,9 @@
 import { Refusal, type TicketState } from '#protocol';
 import { aliasName } from '../numbers/alias.ts';
 import type { NumberFormat } from '../numbers/number-format.ts';
-import { laneName, type QueueConfig } from '../queues/queue-config.ts';
+import { drawOf } from '../lottery/draw.ts';
+import type { QueueConfig } from '../queues/queue-config.ts';
+import { laneName } from '../queues/queue-rules.ts';
 import { refusalOf, type RefusalTag } from '../scripts/refusals.ts';
 import type { Moment } from '../scripts/script-runner.ts';
 import type { Rows } from '../scripts/script-types.ts';
@@ -25,8 +27,14 @@ export interface StoredTicket extends Place {
   refused: boolean;
   state: TicketState;
   rank: number | null;
-  /** When it entered its state. */
+  /** When it was admitted or ended. */
   sinceMs: number;
+  /** While it waits, how long ago its holder was last marked as present. */
+  unseenMs: number;
+  /** Whether it was admitted automatically and its holder has yet to show. */
+  unclaimed: boolean;
+  beforeOpening: boolean;
+  draw: string | undefined;
   /** When its visit ends. */
   dueMs: number | null;
   /** The desk of an admitted ticket, or the reason for a removal. */
@@ -42,6 +50,7 @@ export interface StoredTicket extends Place {
 const STATE_OF_CODE: Record<string, TicketState> = {
   w: 'waiting',
   a: 'admitted',
+  y: 'away',
   l: 'left',
   f: 'finished',
   e: 'expired',
@@ -77,17 +86,18 @@ function decodeRow(
   outcome: string,
   record: string,
   rank: number,
-  { config, now }: Moment,
+  { config, now, presence, beforeOpening }: Moment,
 ): StoredTicket | Refusal {
   if (record === '') return refusalOf((outcome || 'ticket_not_found') as RefusalTag, config.name);
-  const [head, since, due, note, ownScore, , alias, number, nonce, format, userId] = record.split(
+  const [head, since, due, claim, note, ownScore, , alias, number, nonce, format, userId] = record.split(
     '|',
-  ) as Strings<11>;
+  ) as Strings<12>;
   const sequence = parseInt(number.slice(DAY_DIGITS), 16);
   const formatNumber = config.formatters[Number(format)] as NumberFormat;
   const stamp = stampOf(key);
   const { lane, score } = placeOf(head.slice(1), ownScore, key, stamp);
   const state = STATE_OF_CODE[head.charAt(0)] as TicketState;
+  const sinceAt = parseInt(since, 16);
   const dueAt = due === '' ? null : parseInt(due, 16);
   return {
     lane,
@@ -101,7 +111,11 @@ function decodeRow(
     // A visit ends on time even when the upkeep is late.
     state: state === 'admitted' && dueAt !== null && dueAt <= now ? 'expired' : state,
     rank: rank || null,
-    sinceMs: EPOCH_MS + parseInt(since, 16),
+    sinceMs: EPOCH_MS + sinceAt,
+    unseenMs: presence - sinceAt,
+    unclaimed: claim !== '',
+    beforeOpening,
+    draw: score < 0 ? drawOf(nonce) : undefined,
     dueMs: dueAt === null ? null : EPOCH_MS + dueAt,
     note: decodeText(note),
     nonce,

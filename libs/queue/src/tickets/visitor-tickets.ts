@@ -5,6 +5,8 @@ import type { Moment, ScriptRunner } from '../scripts/script-runner.ts';
 import type { ActionName, Rows } from '../scripts/script-types.ts';
 import type { Entrant } from './entrant.ts';
 import { runJoin } from './join-call.ts';
+import { presenceSlackMs } from '../queues/queue-rules.ts';
+import type { Presence } from './presence.ts';
 import { decodeRows, type StoredTicket } from './ticket-record.ts';
 
 /** What a genuine token says of the ticket that it was issued for. */
@@ -38,17 +40,21 @@ export class VisitorTickets {
   private readonly reads: GroupCommit<Holder, StoredTicket>;
   private readonly actions: GroupCommit<HolderAction, StoredTicket>;
 
-  constructor(runner: ScriptRunner) {
+  constructor(runner: ScriptRunner, presence: Presence) {
     this.joins = new GroupCommit(async (queue, entrants) => {
       const result = await runJoin(runner, queue, entrants);
       return decodeRows(result.rows, result);
     }, MAX_PENDING_JOINS);
 
     this.reads = new GroupCommit(async (queue, holders) => {
-      return ownedBy(
-        holders,
-        await runner.run('read', queue, () => ({ keys: holders.map(({ key }) => key) })),
-      );
+      const result = await runner.run('read', queue, () => ({ keys: holders.map(({ key }) => key) }));
+      const tickets = ownedBy(holders, result);
+      const slackMs = presenceSlackMs(result.config.settings);
+      for (const ticket of tickets) {
+        if (!(ticket instanceof Refusal) && ticket.state === 'waiting' && ticket.unseenMs >= slackMs)
+          presence.note(queue, ticket.key);
+      }
+      return tickets;
     }, MAX_PENDING_HOLDERS);
 
     this.actions = new GroupCommit(async (queue, requests) => {
@@ -62,8 +68,21 @@ export class VisitorTickets {
     return this.joins.submit(queue, entrant);
   }
 
-  read(queue: string, holder: Holder): Promise<StoredTicket> {
+  /** Reads as the holder showing: it claims an admission, or returns an away ticket, before it answers. */
+  async read(queue: string, holder: Holder): Promise<StoredTicket> {
+    const ticket = await this.peek(queue, holder);
+    const mustShow = ticket.state === 'away' || (ticket.state === 'admitted' && ticket.unclaimed);
+    return mustShow ? this.actions.submit(queue, { name: 'show', holder }) : ticket;
+  }
+
+  /** Reads, and counts only as presence. */
+  peek(queue: string, holder: Holder): Promise<StoredTicket> {
     return this.reads.submit(queue, holder);
+  }
+
+  /** Extends the visit. The ticket comes back `refused` unless it is admitted. */
+  renew(queue: string, holder: Holder): Promise<StoredTicket> {
+    return this.actions.submit(queue, { name: 'renew', holder });
   }
 
   /** Gives up waiting, or finishes the visit. */
