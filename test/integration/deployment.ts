@@ -19,8 +19,11 @@ export interface Deployment {
   watch(queue: QueueApi, ticket: { token: string }): Promise<Watcher>;
 }
 
-/** Runs one replica for each environment, on one Redis, for all the tests of a file. */
-export function useDeployment(envs: Env[] = [{}]): Deployment {
+/**
+ * Runs one replica for each environment, on one Redis, for all the tests of a file. If the tests are
+ * `concurrent`, their queues and watchers last until the end of the file.
+ */
+export function useDeployment(envs: Env[] = [{}], { concurrent = false } = {}): Deployment {
   let redis: Awaited<ReturnType<typeof testRedis>>;
   const replicas: Replica[] = [];
   const queues: QueueApi[] = [];
@@ -35,7 +38,7 @@ export function useDeployment(envs: Env[] = [{}]): Deployment {
     );
   });
 
-  afterEach(async () => {
+  (concurrent ? afterAll : afterEach)(async () => {
     for (const watcher of watchers.splice(0)) watcher.close();
     await Promise.all(queues.splice(0).map((queue) => queue.admin('DELETE', '?force=true')));
   });

@@ -21,8 +21,9 @@ const QUEUE = '/v1/admin/queues/{queue}';
 const ADMIN_ROUTES = [
   'GET /v1/admin/queues',
   ...['GET', 'PUT', 'PATCH', 'DELETE'].map((method) => `${method} ${QUEUE}`),
-  ...['drain', 'clear', 'tickets', 'audit'].map((action) => `POST ${QUEUE}/${action}`),
-  ...['admit', 'requeue', 'finish'].map((action) => `POST ${QUEUE}/tickets/{id}/${action}`),
+  ...['drain', 'clear', 'tickets', 'audit', 'invites'].map((action) => `POST ${QUEUE}/${action}`),
+  ...['admit', 'requeue', 'finish', 'renew'].map((action) => `POST ${QUEUE}/tickets/{id}/${action}`),
+  `GET ${QUEUE}/invite-key`,
   `GET ${QUEUE}/tickets`,
   `GET ${QUEUE}/tickets/{id}`,
   `DELETE ${QUEUE}/tickets/{id}`,
@@ -94,6 +95,7 @@ describe('other origins', () => {
     ['POST', '/tickets'],
     ['GET', '/ticket'],
     ['DELETE', '/ticket'],
+    ['POST', '/ticket/renew'],
   ])('may send %s %s with its headers', async (method, path) => {
     const { status, headers } = await (await deployment.queue()).visitor('OPTIONS', path, preflight(method));
     expect([status, headers['access-control-allow-origin']]).toEqual([204, '*']);
@@ -146,6 +148,7 @@ test('no reply about a ticket may be cached', async () => {
     await queue.visitor('POST', '/tickets', { json: {} }),
     await queue.visitor('GET', '/ticket', { token }),
     await queue.visitor('GET', '/ticket'),
+    await queue.visitor('POST', '/ticket/renew', { token }),
     await queue.visitor('DELETE', '/ticket', { token }),
     await queue.admin('POST', '/tickets', { json: { visitors: [{}] } }),
     await queue.admin('POST', '/drain', { json: { count: 1 } }),

@@ -31,6 +31,11 @@ export interface Reply<T> {
 
 export type TicketAction = 'admit' | 'requeue' | 'finish';
 
+export interface Visitor {
+  userId?: string;
+  lane?: string;
+}
+
 const agent = new Agent({ keepAlive: true, maxSockets: 64 });
 
 /** One request, whatever its status. The type is the caller's claim about the body. */
@@ -106,6 +111,19 @@ export class QueueApi {
     return bodyOf(this.visitor('GET', '/ticket', { token }));
   }
 
+  /** Counts as presence, but neither claims an admission nor returns an away ticket. */
+  peek({ token }: { token: string }): Promise<Ticket> {
+    return bodyOf(this.visitor('GET', '/ticket?peek=true', { token }));
+  }
+
+  renew({ token }: { token: string }): Promise<Ticket> {
+    return bodyOf(this.visitor('POST', '/ticket/renew', { token }));
+  }
+
+  redeem(invite: string): Promise<JoinedTicket> {
+    return bodyOf(this.visitor('POST', '/tickets', { json: { invite } }));
+  }
+
   leave({ token }: { token: string }): Promise<Ticket> {
     return bodyOf(this.visitor('DELETE', '/ticket', { token }));
   }
@@ -146,7 +164,7 @@ export class QueueApi {
     return bodyOf(this.admin('POST', '/clear', { json: { reason }, key }));
   }
 
-  async bulkJoin(visitors: { userId?: string }[], key?: string): Promise<JoinedTicket[]> {
+  async bulkJoin(visitors: Visitor[], key?: string): Promise<JoinedTicket[]> {
     const reply = this.admin<{ tickets: JoinedTicket[] }>('POST', '/tickets', { json: { visitors }, key });
     return (await bodyOf(reply)).tickets;
   }
@@ -182,6 +200,21 @@ export class QueueApi {
 
   act(action: TicketAction, { id }: { id: string }, json?: { desk: string }): Promise<Ticket> {
     return bodyOf(this.admin('POST', `/tickets/${id}/${action}`, { json }));
+  }
+
+  /** An admin's renewal. */
+  hold({ id }: { id: string }, seconds: number): Promise<Ticket> {
+    return bodyOf(this.admin('POST', `/tickets/${id}/renew`, { json: { seconds } }));
+  }
+
+  async invite(visitor: Visitor, ttlSeconds?: number): Promise<string> {
+    const json = { visitors: [visitor], ttlSeconds };
+    const reply = this.admin<{ invites: [{ invite: string }] }>('POST', '/invites', { json });
+    return (await bodyOf(reply)).invites[0].invite;
+  }
+
+  async inviteKey(): Promise<string> {
+    return (await bodyOf(this.admin<{ key: string }>('GET', '/invite-key'))).key;
   }
 
   remove({ id }: { id: string }, json?: { reason: string }): Promise<Ticket> {
