@@ -12,7 +12,7 @@ export function holderOf({ config, key, nonce }: StoredTicket): Holder {
 }
 
 /** Stores on one real Redis, for tests that look below the API or set the scripts' clock. */
-export function useStores() {
+export function useStores(startServer = testRedis) {
   const clockKey = `fairline-test:clock:${crypto.randomUUID()}`;
   const settableClock = `local function nowMs() return tonumber(redis.call('GET', '${clockKey}')) end\n`;
   const stores: QueueStore[] = [];
@@ -39,7 +39,7 @@ export function useStores() {
   };
 
   beforeAll(async () => {
-    server = await testRedis();
+    server = await startServer();
     redis = new Redis(server.url);
   });
   beforeEach(() => setClock(Date.now()));
@@ -52,5 +52,5 @@ export function useStores() {
     redis.disconnect();
     await server.stop();
   });
-  return { open, create, setClock, redis: () => redis };
+  return { open, create, setClock, settableClock, redis: () => redis, redisUrl: () => server.url };
 }
