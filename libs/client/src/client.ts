@@ -1,4 +1,5 @@
 import type { Ticket } from '#protocol';
+import { FairlineError } from './client.error.ts';
 import { PlaceHolder } from './place.holder.ts';
 import type { PlaceStorage } from './place.store.ts';
 import type { View } from './view.store.ts';
@@ -25,6 +26,15 @@ export interface CallOptions {
 }
 
 /**
+ * @example
+ * await client.join({ invite: new URLSearchParams(location.hash.slice(1)).get('invite') });
+ */
+export interface JoinOptions extends CallOptions {
+  /** The site's signed word on who this visitor is, and in which lane. */
+  invite?: string | null;
+}
+
+/**
  * One visitor's place in one queue.
  *
  * @example
@@ -35,9 +45,13 @@ export interface CallOptions {
  */
 export interface FairlineClient {
   /** Takes a place, or returns the one already held. After a ticket has ended it takes a new one. */
-  join(options?: CallOptions): Promise<Ticket>;
+  join(options?: JoinOptions): Promise<Ticket>;
   /** Calls `listener` with the present view and after each change, until the returned function is called. */
   watch(listener: (view: View) => void): () => void;
+  /** Extends the visit, and resolves to the ticket with a fresh pass. */
+  renew(options?: CallOptions): Promise<Ticket>;
+  /** A fresh pass, without extending the visit. Rejects with `not_admitted` if there is no visit. */
+  pass(options?: CallOptions): Promise<string>;
   /** Gives up the place or ends the visit. Null if there was no ticket. */
   leave(options?: CallOptions): Promise<Ticket | null>;
 }
@@ -60,7 +74,13 @@ export function createClient({ url, queue, storage }: ClientOptions): FairlineCl
 
   const holder = new PlaceHolder(baseUrl, queue, storage);
   return {
-    join: (options) => holder.join(options?.signal),
+    join: (options) => holder.join(options?.invite?.trim() ?? '', options?.signal),
+    renew: (options) => holder.visit('renew', options?.signal),
+    pass: async (options) => {
+      const { pass, state } = await holder.visit('read', options?.signal);
+      if (!pass) throw new FairlineError('not_admitted', `The ticket is ${state}, so it has no pass.`);
+      return pass;
+    },
     watch: (listener) => holder.watch(listener),
     leave: (options) => holder.leave(options?.signal),
   };

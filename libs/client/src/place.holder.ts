@@ -4,7 +4,7 @@ import { backoffMs, sleep } from './delay.ts';
 import { PlaceStore, type PlaceStorage } from './place.store.ts';
 import { TicketWatcher } from './ticket.watcher.ts';
 import { ViewStore, type View } from './view.store.ts';
-import { VisitorApi } from './visitor.api.ts';
+import { type TicketAction, VisitorApi } from './visitor.api.ts';
 
 /** Decides which ticket is this visitor's, and keeps a watcher on it while anyone listens. */
 export class PlaceHolder {
@@ -26,8 +26,8 @@ export class PlaceHolder {
     this.store = new PlaceStore(queueUrl, storage);
   }
 
-  join(signal?: AbortSignal): Promise<Ticket> {
-    return this.persist(() => this.takePlace(signal), signal).catch(async (error: unknown) => {
+  join(invite: string, signal?: AbortSignal): Promise<Ticket> {
+    return this.persist(() => this.takePlace(invite, signal), signal).catch(async (error: unknown) => {
       // With no ticket there is no socket, yet the queue's message may say why the visitor was refused.
       if (error instanceof FairlineError && this.view.listeners.size) {
         this.view.update({ queue: await this.api.summary(signal).catch(() => this.view.current.queue) });
@@ -39,9 +39,20 @@ export class PlaceHolder {
   leave(signal?: AbortSignal): Promise<Ticket | null> {
     return this.persist(async () => {
       const token = this.token || this.store.token;
-      const ticket = token ? await this.release(token, signal) : null;
+      const ticket = token ? await this.ask('leave', token, signal) : null;
       if (token && !ticket) this.store.token = '';
       this.follow(ticket ? token : '', ticket);
+      return ticket;
+    }, signal);
+  }
+
+  /** Reads or renews the ticket, either of which gives an admitted one a fresh pass. */
+  visit(action: 'read' | 'renew', signal?: AbortSignal): Promise<Ticket> {
+    return this.persist(async () => {
+      const token = this.token || this.store.token;
+      if (!token) throw new FairlineError('not_admitted', 'There is no ticket: join first.');
+      const ticket = await this.api.ticket(action, token, signal);
+      this.view.updateVisit(ticket);
       return ticket;
     }, signal);
   }
@@ -81,7 +92,7 @@ export class PlaceHolder {
   /** Takes over what an earlier page load or another tab has stored. */
   private readonly catchUp = (): void => {
     this.persist(async () => {
-      if (this.token && this.store.isOutranked(this.token)) await this.takePlace();
+      if (this.token && this.store.isOutranked(this.token)) await this.takePlace('');
       const { token } = this.store;
       if (!token || token === this.token) return;
       const { ticket } = this.view.current;
@@ -90,22 +101,39 @@ export class PlaceHolder {
     }).catch(() => undefined); // The view carries the error.
   };
 
-  private async takePlace(signal?: AbortSignal): Promise<Ticket> {
-    const { token, ...ticket } = await this.api.join(await this.store.key(), signal);
-    if (this.store.isOutranked(token)) {
-      await this.release(token, signal);
-      this.store.yieldKey();
-      return this.takePlace(signal);
+  private async takePlace(invite: string, signal?: AbortSignal): Promise<Ticket> {
+    const { store } = this;
+    // The key does not find an invited place, and the invite may have expired since: only the token is sure to.
+    const { token: held, invite: heldInvite } = store;
+    if (held && heldInvite && (!invite || invite === heldInvite)) {
+      const ticket = await this.ask('read', held, signal);
+      if (ticket && !hasEnded(ticket.state)) return this.hold(held, ticket);
     }
-    this.store.token = token;
+    const { token, ...ticket } = await (invite
+      ? this.api.redeem(invite, signal)
+      : this.api.join(await store.key(), signal));
+    if (invite) store.yieldKey();
+    else if (store.isOutranked(token)) {
+      await this.ask('leave', token, signal);
+      store.yieldKey();
+      return this.takePlace('', signal);
+    }
+    store.invite = invite;
+    store.token = token;
+    return this.hold(token, ticket);
+  }
+
+  private hold(token: string, ticket: Ticket): Ticket {
     const { connection, ticket: shown } = this.view.current;
     if (token !== this.token || connection === 'idle') this.follow(token, ticket);
     else if (connection !== 'live' || !shown) this.view.update({ ticket });
+    else this.view.updateVisit(ticket);
     return ticket;
   }
 
-  private release(token: string, signal: AbortSignal | undefined): Promise<Ticket | null> {
-    return this.api.ticket('DELETE', token, signal).catch((error: unknown) => {
+  /** Null if the token maps to nobody. */
+  private ask(action: TicketAction, token: string, signal: AbortSignal | undefined): Promise<Ticket | null> {
+    return this.api.ticket(action, token, signal).catch((error: unknown) => {
       if (isStranger(error)) return null;
       throw error;
     });
@@ -119,7 +147,8 @@ export class PlaceHolder {
     this.watcher = undefined;
     view.update({ ticket, connection: wanted ? 'connecting' : 'idle', error: null });
     if (!wanted) return;
-    const rejoin = (signal: AbortSignal): Promise<Ticket> => this.inTurn(() => this.takePlace(signal));
+    const rejoin = (signal: AbortSignal): Promise<Ticket> =>
+      this.inTurn(() => this.takePlace(this.store.invite, signal));
     this.watcher = new TicketWatcher({ baseUrl, auth: { queue, token }, api, view, predecessor, rejoin });
   }
 

@@ -46,6 +46,15 @@ export class PlaceStore {
     this.write('token', token);
   }
 
+  /** The invite that the stored token was got with, if any. */
+  get invite(): string {
+    return this.read('invite');
+  }
+
+  set invite(invite: string) {
+    if (invite !== this.invite) this.write('invite', invite);
+  }
+
   /** The key to join with. It is stored first, so that a reload repeats a join whose reply was lost. */
   async key(): Promise<string> {
     if (!this.sentKey && !this.read('key')) {

@@ -2,11 +2,15 @@ import { io, type Socket } from 'socket.io-client';
 import { hasEnded, type Problem, type ServerEvents, type SocketAuth } from '#protocol';
 import { FairlineError, isStranger } from './client.error.ts';
 import { backoffMs, sleep } from './delay.ts';
-import type { ViewStore } from './view.store.ts';
+import { isSameVisit, type ViewStore } from './view.store.ts';
 import type { VisitorApi } from './visitor.api.ts';
 
 /** A socket that lasted this long was healthy, so its loss starts the backoff anew. */
 const STEADY_MS = 30_000;
+
+function isHidden(): boolean {
+  return typeof document !== 'undefined' && document.hidden;
+}
 
 export interface WatcherOptions {
   baseUrl: URL;
@@ -27,6 +31,8 @@ export class TicketWatcher {
   private nap = new AbortController();
   private live = false;
   private pushes = 0;
+  /** A pushed admission or absence awaits a read, which is retried even while the socket is up. */
+  private mustShow = false;
   private pollFailures: number;
 
   constructor({ predecessor, ...options }: WatcherOptions) {
@@ -76,6 +82,8 @@ export class TicketWatcher {
         this.pushes++;
         this.pollFailures = 0;
         this.show({ ticket, connection: 'live', error: null });
+        this.mustShow = ticket.state === 'admitted' || ticket.state === 'away';
+        if (this.mustShow && !isHidden()) this.refresh();
       })
       .on('rank', (update) => {
         const { ticket } = view.current;
@@ -124,27 +132,38 @@ export class TicketWatcher {
       const nap = this.nap;
       await sleep(Math.max(advisedMs, this.pollFailures && backoffMs(this.pollFailures)), nap.signal);
       this.nap = new AbortController();
-      if (nap.signal.aborted || !this.live) await this.poll();
+      if (nap.signal.aborted || !this.live || (this.mustShow && !isHidden())) await this.poll();
     }
   }
 
   private async poll(): Promise<void> {
-    const { api, auth, rejoin } = this.options;
+    const { api, auth, rejoin, view } = this.options;
     const { signal } = this.life;
     const pushes = this.pushes;
+    // A read would start the visit, or use up the return, of someone who is not looking.
+    const action = isHidden() ? 'peek' : 'read';
     this.pollFailures++; // Until it succeeds.
     try {
-      const ticket = await api.ticket('GET', auth.token, signal).catch(async (error: unknown) => {
+      const ticket = await api.ticket(action, auth.token, signal).catch(async (error: unknown) => {
         if (!isStranger(error)) throw error;
         this.show({ ticket: null });
         await rejoin(signal);
         throw error;
       });
-      const queue = await api.summary(signal).catch(() => this.options.view.current.queue);
+      if (!this.stopped) view.updateVisit(ticket);
+      const queue = await api.summary(signal).catch(() => view.current.queue);
       this.pollFailures = 0;
       // What was pushed meanwhile is at least as new as these replies.
       if (pushes !== this.pushes) return;
-      this.show({ ticket, queue, connection: this.live ? 'live' : 'polling', error: null });
+      if (action === 'read') this.mustShow = false;
+      // An admission is on show already, unless it is news, and may have been renewed since.
+      const shown = view.current.ticket;
+      this.show({
+        ticket: isSameVisit(shown, ticket) ? shown : ticket,
+        queue,
+        connection: this.live ? 'live' : 'polling',
+        error: null,
+      });
     } catch (error) {
       if (error instanceof FairlineError && !this.live) this.show({ connection: 'reconnecting', error });
     }

@@ -24,13 +24,26 @@ export interface View {
   readonly error: FairlineError | null;
 }
 
+export function isSameVisit(shown: Ticket | null, ticket: Ticket): shown is Ticket {
+  return ticket.state === 'admitted' && shown?.id === ticket.id && shown.admittedAt === ticket.admittedAt;
+}
+
 export class ViewStore {
   current: View = { ticket: null, queue: null, connection: 'idle', error: null };
   readonly listeners = new Set<(view: View) => void>();
 
   update(change: Partial<View>): void {
-    const view = (this.current = { ...this.current, ...change });
+    const shown = this.current.ticket;
+    let { ticket = shown } = change;
+    // Pushes and peeks carry no pass, and must not wipe the one that a reply brought.
+    if (ticket && isSameVisit(shown, ticket) && shown.pass) ticket = { pass: shown.pass, ...ticket };
+    const view = (this.current = { ...this.current, ...change, ticket });
     for (const listener of this.listeners) this.tell(listener, view);
+  }
+
+  /** Takes a reply that a push may have overtaken, if it is about the visit on show: only replies carry a pass. */
+  updateVisit(ticket: Ticket): void {
+    if (isSameVisit(this.current.ticket, ticket)) this.update({ ticket, error: null });
   }
 
   /** In a microtask of its own, so that a listener which throws or calls back cannot derail the client. */

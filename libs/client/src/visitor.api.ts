@@ -5,6 +5,15 @@ import { sleep } from './delay.ts';
 const REQUEST_TIMEOUT_MS = 10_000;
 const MAX_RETRY_AFTER_MS = 3_600_000;
 
+const TICKET_ROUTES = {
+  read: ['GET', '/ticket'],
+  peek: ['GET', '/ticket?peek=true'],
+  renew: ['POST', '/ticket/renew'],
+  leave: ['DELETE', '/ticket'],
+} as const;
+
+export type TicketAction = keyof typeof TICKET_ROUTES;
+
 function retryAfterMs(header: string): number {
   const ms = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return Math.min(ms || 0, MAX_RETRY_AFTER_MS);
@@ -32,11 +41,16 @@ export class VisitorApi {
   }
 
   join(key: string, signal?: AbortSignal): Promise<JoinedTicket> {
-    return this.request('POST', '/tickets', { 'idempotency-key': key }, signal);
+    return this.request('POST', '/tickets', { headers: { 'idempotency-key': key } }, signal);
   }
 
-  ticket(method: 'GET' | 'DELETE', token: string, signal?: AbortSignal): Promise<Ticket> {
-    return this.request(method, '/ticket', { authorization: `Bearer ${token}` }, signal);
+  redeem(invite: string, signal?: AbortSignal): Promise<JoinedTicket> {
+    return this.request('POST', '/tickets', { body: JSON.stringify({ invite }) }, signal);
+  }
+
+  ticket(action: TicketAction, token: string, signal?: AbortSignal): Promise<Ticket> {
+    const [method, path] = TICKET_ROUTES[action];
+    return this.request(method, path, { headers: { authorization: `Bearer ${token}` } }, signal);
   }
 
   async quiet(signal?: AbortSignal): Promise<void> {
@@ -48,11 +62,11 @@ export class VisitorApi {
   private async request<T>(
     method: string,
     path: string,
-    headers: Record<string, string>,
+    init: RequestInit,
     signal: AbortSignal | undefined,
   ): Promise<T> {
     await this.quiet(signal);
-    const { response, text } = await this.exchange(this.queueUrl + path, { method, headers }, signal);
+    const { response, text } = await this.exchange(this.queueUrl + path, { method, ...init }, signal);
     const retryAfter = response.headers.get('retry-after');
     if (retryAfter) this.quietUntil = performance.now() + retryAfterMs(retryAfter) * (1 + Math.random() / 4);
 
