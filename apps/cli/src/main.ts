@@ -21,6 +21,7 @@ Settings come from the environment:
   FAIRLINE_SECRET        32 characters or more; required with REDIS_URL
   FAIRLINE_ADMIN_TOKEN   16 characters or more; required with REDIS_URL
   FAIRLINE_DATA_DIR      the local Redis's files and generated secrets (.fairline)
+  FAIRLINE_PUBLIC_URL    the address that browsers use; it may have a path
   FAIRLINE_TRUST_PROXY   proxies whose forwarding headers count (loopback)
   FAIRLINE_LOG_LEVEL     trace, debug, info, warn, error, fatal or silent (info)`,
   )

@@ -43,6 +43,7 @@ async function start(env: Environment, logger: Logger, lifetime: Lifetime): Prom
     ...storage,
     host: env.HOST,
     port: env.PORT,
+    publicUrl: env.FAIRLINE_PUBLIC_URL,
     trustProxy: env.FAIRLINE_TRUST_PROXY,
     logger,
   });

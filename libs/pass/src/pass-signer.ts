@@ -1,19 +1,32 @@
 import { createECDH, createPrivateKey, hash, type KeyObject } from 'node:crypto';
-import { type JWK, SignJWT } from 'jose';
+import { createLocalJWKSet, type JWK, type JWTPayload, jwtVerify, SignJWT } from 'jose';
+import { visitAudience } from '#protocol';
 import { deriveKey } from './derived-key.ts';
 
 /** The order of the P-256 group. */
 const ORDER = 0xffffffff00000000ffffffffffffffffbce6faada7179e84f3b9cac2fc632551n;
 
-export interface PassClaims {
-  queue: string;
+/** Whom a pass or a visit is for. */
+export interface Bearer {
   ticketId: string;
-  userId: string | undefined;
-  /** Ties the pass to one ticket of one incarnation of the queue, for those who check it online. */
+  userId?: string | undefined;
+  /** Ties it to one ticket of one incarnation of the queue, for those who check it online. */
   binding: string;
+}
+
+export interface PassClaims extends Bearer {
+  queue: string;
   issuedAtMs: number;
   expiresAtMs: number;
 }
+
+/** What the gate's cookie says. One that a bypass gave has an address and no ticket. */
+export type VisitClaims = (Bearer | { address: string }) & {
+  /** While Redis is out of reach, the visit is taken to last until then. */
+  hardEndMs: number;
+};
+
+type SignedClaims = Omit<Bearer, 'ticketId'> & { address: string; hardEnd?: number };
 
 interface PassKey {
   privateKey: KeyObject;
@@ -39,21 +52,46 @@ function passKeyOf(secret: string): PassKey {
   };
 }
 
-/** Signs passes, which anyone can check with the published keys. */
+/** Signs passes and visits, which anyone can check with the published keys. */
 export class PassSigner {
   readonly jwks: { keys: JWK[] };
   private readonly key: PassKey;
+  private readonly publicKeys: ReturnType<typeof createLocalJWKSet>;
 
   /** The first secret signs and all are published. */
   constructor(secrets: readonly [string, ...string[]]) {
     const keys = secrets.map(passKeyOf);
     this.key = keys[0] as PassKey;
     this.jwks = { keys: keys.map(({ jwk }) => jwk) };
+    this.publicKeys = createLocalJWKSet(this.jwks);
   }
 
-  sign({ queue, ticketId, userId, binding, issuedAtMs, expiresAtMs }: PassClaims): Promise<string> {
+  signPass({ queue, ticketId, userId, binding, issuedAtMs, expiresAtMs }: PassClaims): Promise<string> {
     const [iat, exp] = [Math.floor(issuedAtMs / 1000), Math.floor(expiresAtMs / 1000)];
-    return new SignJWT({ aud: queue, sub: ticketId, iat, exp, userId, binding })
+    return this.sign({ aud: queue, sub: ticketId, iat, exp, userId, binding });
+  }
+
+  /** It has no `exp`, since an admin can hold a visit past its hard end. */
+  signVisit(queue: string, { hardEndMs, ...claims }: VisitClaims): Promise<string> {
+    const who =
+      'ticketId' in claims
+        ? { sub: claims.ticketId, userId: claims.userId, binding: claims.binding }
+        : claims;
+    return this.sign({ aud: visitAudience(queue), hardEnd: Math.floor(hardEndMs / 1000), ...who });
+  }
+
+  /** Reads a pass or a visit of this queue. A pass is good until `expiresAtMs`. Undefined for anything else. */
+  async verify(queue: string, jwt: string): Promise<(VisitClaims & { expiresAtMs: number }) | undefined> {
+    const expected = { algorithms: ['ES256'], audience: [queue, visitAudience(queue)] };
+    const verified = await jwtVerify<SignedClaims>(jwt, this.publicKeys, expected).catch(() => undefined);
+    if (!verified) return undefined;
+    const { sub, userId, binding, address, exp = Infinity, hardEnd = exp } = verified.payload;
+    const who = sub === undefined ? { address } : { ticketId: sub, userId, binding };
+    return { ...who, hardEndMs: hardEnd * 1000, expiresAtMs: exp * 1000 };
+  }
+
+  private sign(payload: JWTPayload): Promise<string> {
+    return new SignJWT(payload)
       .setProtectedHeader({ alg: 'ES256', typ: 'JWT', kid: this.key.jwk.kid })
       .sign(this.key.privateKey);
   }

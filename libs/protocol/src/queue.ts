@@ -1,7 +1,7 @@
 import type { TicketState } from './ticket.ts';
 
 export const QUEUE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
-export const QUEUE_STATUSES = ['open', 'paused', 'closed'] as const;
+export const QUEUE_STATUSES = ['open', 'paused', 'closed', 'bypass'] as const;
 export const ALIAS_LANGUAGES = ['en', 'ko'] as const;
 
 export type AliasLanguage = (typeof ALIAS_LANGUAGES)[number];
@@ -32,6 +32,14 @@ export interface QueueSettings {
   /** Highest priority first. */
   lanes: string[];
   inviteOnly: boolean;
+  allowedOrigins: string[];
+  inviteUrl: string | null;
+  userIdHeader: string | null;
+  bypassRanges: string[];
+  /** An image as a `data:` URL. */
+  logo: string | null;
+  /** `#rrggbb` */
+  color: string | null;
 }
 
 export function defaultSettings(name: string): QueueSettings {
@@ -56,6 +64,12 @@ export function defaultSettings(name: string): QueueSettings {
     opensAt: null,
     lanes: ['general'],
     inviteOnly: false,
+    allowedOrigins: [],
+    inviteUrl: null,
+    userIdHeader: null,
+    bypassRanges: [],
+    logo: null,
+    color: null,
   };
 }
 

@@ -6,7 +6,7 @@ export type { QueueConfig } from './queues/queue-config.ts';
 export type { QueueStatus } from './queues/queue-registry.ts';
 export type { Moment } from './scripts/script-runner.ts';
 export type { Entrant } from './tickets/entrant.ts';
-export { EPOCH_MS, joinedAtMs, ticketId } from './tickets/ticket-id.ts';
+export { EPOCH_MS, joinedAtMs, keyOfId, shardOfId, ticketId } from './tickets/ticket-id.ts';
 export type { Place, StoredTicket } from './tickets/ticket-record.ts';
 export type { Holder } from './tickets/visitor-tickets.ts';
 export type { AdminAction } from './tickets/admin-tickets.ts';

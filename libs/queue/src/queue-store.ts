@@ -2,12 +2,16 @@ import type { Observable } from 'rxjs';
 import { type ConnectionOptions, RedisConnection } from './connection/redis-connection.ts';
 import { ChangeFeed } from './feed/change-feed.ts';
 import { QueueAudit } from './queues/queue-audit.ts';
+import { GroupCommit } from './flow/group-commit.ts';
 import type { QueueConfig } from './queues/queue-config.ts';
 import { QueueRegistry } from './queues/queue-registry.ts';
 import { ScriptRunner } from './scripts/script-runner.ts';
 import { AdminTickets } from './tickets/admin-tickets.ts';
+import { HandoffCodes } from './tickets/handoff-codes.ts';
 import { Presence } from './tickets/presence.ts';
 import { VisitorTickets } from './tickets/visitor-tickets.ts';
+
+const MAX_PENDING_LOADS = 8192;
 
 /** All of Fairline's state in Redis. Expected outcomes, an outage among them, reject with a `Refusal`. */
 export class QueueStore {
@@ -15,12 +19,14 @@ export class QueueStore {
   readonly visitors: VisitorTickets;
   readonly admin: AdminTickets;
   readonly presence: Presence;
+  readonly codes: HandoffCodes;
   readonly audit: QueueAudit;
   readonly feed: ChangeFeed;
   /** Names each queue whose upkeep should run soon because of something that this process did. */
   readonly upkeepWakes$: Observable<string>;
   private readonly connection: RedisConnection;
   private readonly runner: ScriptRunner;
+  private readonly loads: GroupCommit<null, QueueConfig>;
 
   private constructor(connection: RedisConnection, { log }: ConnectionOptions) {
     this.connection = connection;
@@ -30,7 +36,11 @@ export class QueueStore {
     this.visitors = new VisitorTickets(this.runner, this.presence);
     this.admin = new AdminTickets(this.runner);
     this.audit = new QueueAudit(this.runner, log);
+    this.codes = new HandoffCodes(this.runner);
     this.feed = new ChangeFeed(connection, this.runner);
+    this.loads = new GroupCommit(async (queue, { length }) => {
+      return new Array<QueueConfig>(length).fill(await this.runner.loadConfig(queue));
+    }, MAX_PENDING_LOADS);
     this.upkeepWakes$ = this.runner.wakes$;
   }
 
@@ -43,8 +53,9 @@ export class QueueStore {
     return this.runner.cachedConfig(queue);
   }
 
+  /** The settings as they are now. Requests that arrive together share one read. */
   loadConfig(queue: string): Promise<QueueConfig> {
-    return this.runner.loadConfig(queue);
+    return this.loads.submit(queue, null);
   }
 
   async ping(): Promise<void> {

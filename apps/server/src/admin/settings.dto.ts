@@ -7,6 +7,7 @@ import {
 } from '#protocol';
 import { numberFormatFault, timeZoneFault } from '#queue';
 import { Field } from '../validation/field.decorator.ts';
+import { COLOR, HEADER_NAME, LOGO, ORIGINS, RANGES, WEB_URL } from '../validation/gate-rules.ts';
 import { INSTANT, LANES } from '../validation/queue-rules.ts';
 import { oneOf, text, textThat, wholeNumber } from '../validation/rules.ts';
 
@@ -22,7 +23,10 @@ export class SettingsDto implements Partial<QueueSettings> {
   @Field(text(0, 2000), 'Shown to visitors, live.', { nullable })
   message?: string | null;
 
-  @Field(oneOf(QUEUE_STATUSES), 'While paused only a drain admits. Closed also refuses new joins.')
+  @Field(
+    oneOf(QUEUE_STATUSES),
+    'While paused only a drain admits. Closed also refuses new joins. Bypass lets everyone through the gate.',
+  )
   status?: QueueStatus;
 
   @Field(wholeNumber(1, 1_000_000_000), 'Beyond this many waiting, a newcomer gets queue_full.', { nullable })
@@ -88,4 +92,22 @@ export class SettingsDto implements Partial<QueueSettings> {
 
   @Field(oneOf([true, false]), 'Only invited visitors may join.')
   inviteOnly?: boolean;
+
+  @Field(ORIGINS, "Sites, besides Fairline's own, that visitors may be sent back to.")
+  allowedOrigins?: string[];
+
+  @Field(WEB_URL, 'Where the page sends a visitor who needs an invite.', { nullable })
+  inviteUrl?: string | null;
+
+  @Field(HEADER_NAME, 'The header in which a trusted proxy names the signed-in user.', { nullable })
+  userIdHeader?: string | null;
+
+  @Field(RANGES, 'Addresses that pass the gate without a ticket.')
+  bypassRanges?: string[];
+
+  @Field(LOGO, 'Shown on the waiting page.', { nullable })
+  logo?: string | null;
+
+  @Field(COLOR, "The waiting page's accent.", { nullable })
+  color?: string | null;
 }

@@ -9,6 +9,8 @@ export interface ServerConfig {
   /** The first signs and all verify. */
   secrets: readonly [string, ...string[]];
   adminToken: string;
+  /** The address that browsers use, with no slash at its end. By default it follows from the host and port. */
+  publicUrl: string | undefined;
   /** Addresses or CIDR ranges whose forwarding headers count. */
   trustProxy: readonly string[];
   logger: Logger;

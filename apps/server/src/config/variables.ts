@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
-import ipaddr from 'ipaddr.js';
 import type { LevelWithSilent } from 'pino';
+import { isRange } from '../http/address-ranges.ts';
 
 /** Its message completes a sentence that begins with the variable's name. */
 export class BadValue extends Error {}
@@ -53,12 +53,18 @@ export const VARIABLES = {
     throw new BadValue('starts with a "~" that no shell expanded: write the full path');
   },
 
+  FAIRLINE_PUBLIC_URL(text?: string): string | undefined {
+    if (text === undefined) return undefined;
+    const url = URL.parse(text);
+    if (url && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname)
+      return url.href.replace(/\/+$/, '');
+    throw new BadValue('must look like https://shop.example/_fairline, with no user, query or fragment');
+  },
+
   FAIRLINE_TRUST_PROXY(text = 'loopback'): string[] {
     return splitList(text).flatMap((entry) => {
       if (entry.toLowerCase() === 'loopback') return LOOPBACK;
-      // Node's own check comes first, because ipaddr.js also reads "1" and "10.1" as addresses.
-      const [address = '', bits] = entry.split('/');
-      if (isIP(address) && (bits === undefined || ipaddr.isValidCIDR(entry))) return entry;
+      if (isRange(entry)) return entry;
       throw new BadValue(`must list addresses, CIDR ranges or "loopback", not ${JSON.stringify(entry)}`);
     });
   },

@@ -8,8 +8,32 @@ function reply(description: string, schema: string): ResponseObject {
   return { description, content: { 'application/json': { schema: ref(schema) } } };
 }
 
+function gatePath(name: string, summary: string, refusal: string): OpenAPIObject['paths'] {
+  const responses = {
+    204: { description: 'Done, or the visitor may pass' },
+    401: { description: refusal },
+    default: PROBLEM_RESPONSE,
+  };
+  return {
+    [`/v1/gate/{queue}/${name}`]: {
+      get: { operationId: `Gate_${name}`, tags: ['Gate'], summary, parameters: [QUEUE], responses },
+    },
+  };
+}
+
 /** The plain Fastify routes, which Nest's scanner does not see. */
 export const HOT_PATHS: OpenAPIObject['paths'] = {
+  ...gatePath(
+    'nginx',
+    'Check a visitor for auth_request, given X-Original-URL',
+    'The waiting page is in Location',
+  ),
+  ...gatePath(
+    'forward',
+    'Check a visitor for Caddy or Traefik; a page load that must wait gets 302',
+    'The waiting page is in waitingUrl',
+  ),
+  ...gatePath('finish', "End the cookie's visit", 'The caller is not a trusted proxy'),
   '/v1/queues/{queue}/tickets': {
     post: {
       operationId: 'Visitors_join',

@@ -3,6 +3,7 @@ import { PassSigner, TokenSigner } from '#pass';
 import type { JoinedTicket, Ticket } from '#protocol';
 import { joinedAtMs, type StoredTicket, ticketId } from '#queue';
 import { EstimatesService } from '../admission/estimates.service.ts';
+import { bearerOf } from './bearer.ts';
 import { isoTime } from './iso-time.ts';
 import { pollAfterSeconds } from './poll-interval.ts';
 
@@ -42,13 +43,11 @@ export class TicketPresenter {
 
   /** For a REST reply to the holder of an admitted ticket. */
   async withPass(stored: StoredTicket): Promise<Ticket> {
-    const { config, userId, nonce, readAtMs, dueMs } = stored;
+    const { config, readAtMs, dueMs } = stored;
     const ticket = this.forHolder(stored);
-    ticket.pass = await this.passes.sign({
+    ticket.pass = await this.passes.signPass({
       queue: config.name,
-      ticketId: ticket.id,
-      userId,
-      binding: config.incarnation + nonce,
+      ...bearerOf(stored),
       issuedAtMs: readAtMs,
       expiresAtMs: Math.min(dueMs ?? Infinity, readAtMs + config.settings.passSeconds * 1000),
     });

@@ -6,6 +6,8 @@ import { encodeConfig, type QueueDefinition } from './queue-config.ts';
 /** Applies changes to settings, and refuses those that contradict each other. */
 export function mergeSettings(current: QueueSettings, changes: Partial<QueueSettings>): QueueSettings {
   const merged = { ...current, ...changes };
+  // As browsers write them: in lower case, with no default port and no slash.
+  merged.allowedOrigins = merged.allowedOrigins.map((origin) => new URL(origin).origin);
   const { visitSeconds, maxVisitSeconds } = merged;
   if (visitSeconds === null || maxVisitSeconds === null || maxVisitSeconds >= visitSeconds) return merged;
   if (changes.maxVisitSeconds === undefined) return { ...merged, maxVisitSeconds: visitSeconds };

@@ -38,15 +38,18 @@ export class ScriptRunner {
 
   async loadConfig(queue: string): Promise<QueueConfig> {
     if (!QUEUE_NAME.test(queue)) throw refusalOf('queue_not_found', queue);
+    const meta = queueKey(queue, 'meta');
+    const known = this.configs.get(queue);
+    // The definition can hold a logo, so it is fetched only when it has changed.
+    if (known && known.revision === (await this.connection.command((redis) => redis.hget(meta, 'revision'))))
+      return known;
     const [revision, stored] = await this.connection.command((redis) =>
-      redis.hmget(queueKey(queue, 'meta'), 'revision', 'config'),
+      redis.hmget(meta, 'revision', 'config'),
     );
     if (!revision || !stored) {
       this.configs.delete(queue);
       throw refusalOf('queue_not_found', queue);
     }
-    const known = this.configs.get(queue);
-    if (known?.revision === revision) return known;
     const config = decodeConfig(queue, revision, stored);
     this.configs.set(queue, config);
     return config;

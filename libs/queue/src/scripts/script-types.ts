@@ -94,6 +94,7 @@ export interface QueueScripts {
     };
   };
   configure: { args: StoredConfig & { ifPeopleWait?: RefusalTag; ifOpened?: RefusalTag }; result: object };
+  handoff: { args: { id: string; value?: string }; result: { value?: string } };
   destroy: { args: { force: boolean }; result: object };
 }
 

@@ -18,10 +18,15 @@ export function ticketId(stamp: number, shard: number): string {
   return ((BigInt(Math.floor(stamp / 1024)) << 23n) | BigInt(shard * 1024 + (stamp % 1024))).toString();
 }
 
+/** The shard number within an id. */
+export function shardOfId(id: string): number {
+  return Number((BigInt(id) >> 10n) & 8191n);
+}
+
 /** The key of the ticket with this id, unless the text is no id of the queue with this shard number. */
 export function keyOfId(id: string, shard: number): string | undefined {
   if (!/^\d{1,20}$/.test(id)) return undefined;
   const bits = BigInt(id);
-  if (bits >> 64n !== 0n || Number((bits >> 10n) & 8191n) !== shard) return undefined;
+  if (bits >> 64n !== 0n || shardOfId(id) !== shard) return undefined;
   return (((bits >> 23n) << 10n) | (bits & 1023n)).toString(16).padStart(KEY_LENGTH, '0');
 }

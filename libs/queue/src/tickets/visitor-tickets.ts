@@ -85,6 +85,11 @@ export class VisitorTickets {
     return this.actions.submit(queue, { name: 'renew', holder });
   }
 
+  /** Ends a visit, and leaves a ticket that is not admitted as it is. */
+  finish(queue: string, holder: Holder): Promise<StoredTicket> {
+    return this.actions.submit(queue, { name: 'finish', holder });
+  }
+
   /** Gives up waiting, or finishes the visit. */
   leave(queue: string, holder: Holder): Promise<StoredTicket> {
     return this.actions.submit(queue, { name: 'leave', holder });

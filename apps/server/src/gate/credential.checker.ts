@@ -1,0 +1,103 @@
+import { Injectable } from '@nestjs/common';
+import { type Bearer, PassSigner, type VisitClaims } from '#pass';
+import { type GateVerdict, hasEnded, Refusal } from '#protocol';
+import { type Holder, QueueStore, type StoredTicket } from '#queue';
+import { RecentMap } from '../flow/recent-map.ts';
+import { holderOf } from '../tickets/bearer.ts';
+
+/** With an adapter's own cache on top, an ended visit is still refused within 5 s. */
+const TRUST_MS = 2000;
+const RENEW_EVERY_MS = 30_000;
+
+type Claims = VisitClaims & { expiresAtMs: number };
+
+interface Known {
+  queue: string;
+  claims: Claims;
+  verdict: GateVerdict;
+  trustedUntilMs: number;
+  ended: boolean;
+}
+
+function isOutage(error: unknown): boolean {
+  return error instanceof Refusal && error.code === 'unavailable';
+}
+
+function needsRenewal({ config, dueMs, readAtMs, sinceMs }: StoredTicket): boolean {
+  const { visitSeconds, maxVisitSeconds } = config.settings;
+  if (dueMs === null || dueMs >= sinceMs + (maxVisitSeconds ?? Infinity) * 1000) return false;
+  const visitMs = (visitSeconds ?? Infinity) * 1000;
+  return readAtMs + visitMs - dueMs >= Math.min(RENEW_EVERY_MS, visitMs / 10);
+}
+
+/** Decides whether a visit cookie or a pass belongs to a visit in progress, and renews that visit. */
+@Injectable()
+export class CredentialChecker {
+  private readonly known = new RecentMap<Known>(100_000);
+
+  constructor(
+    private readonly store: QueueStore,
+    private readonly passes: PassSigner,
+  ) {}
+
+  /** The verdict for a credential that was found good a moment ago. Most requests need no more. */
+  recent(queue: string, credential: string): GateVerdict | undefined {
+    const known = this.known.get(credential);
+    return known?.queue === queue && Date.now() < known.trustedUntilMs ? known.verdict : undefined;
+  }
+
+  /** Undefined unless the credential is genuine and in date. */
+  async claimsOf(queue: string, credential: string): Promise<Claims | undefined> {
+    return (await this.recognize(queue, credential))?.claims;
+  }
+
+  async check(queue: string, credential: string): Promise<GateVerdict | undefined> {
+    const known = await this.recognize(queue, credential);
+    if (!known || known.ended || !('ticketId' in known.claims)) return undefined;
+    const askedAtMs = Date.now();
+    const endsAtMs = await this.endOfVisit(known, known.claims);
+    known.trustedUntilMs = Math.min(endsAtMs, askedAtMs + TRUST_MS, known.claims.expiresAtMs);
+    return Date.now() < endsAtMs ? known.verdict : undefined;
+  }
+
+  /** Safe to repeat, and with a credential that opens nothing. */
+  async finish(queue: string, credential: string): Promise<void> {
+    const known = await this.recognize(queue, credential);
+    if (!known || !('ticketId' in known.claims)) return;
+    await this.store.visitors.finish(queue, holderOf(known.claims)).catch((error: unknown) => {
+      if (isOutage(error) || !(error instanceof Refusal)) throw error;
+    });
+    [known.ended, known.trustedUntilMs] = [true, 0];
+  }
+
+  private async recognize(queue: string, credential: string): Promise<Known | undefined> {
+    const known = this.known.get(credential);
+    if (known?.queue === queue) return Date.now() < known.claims.expiresAtMs ? known : undefined;
+    const claims = await this.passes.verify(queue, credential);
+    if (!claims) return undefined;
+    const verdict = {
+      allowed: true,
+      ...('ticketId' in claims && { ticketId: claims.ticketId, userId: claims.userId }),
+    };
+    return this.known.set(credential, { queue, claims, verdict, trustedUntilMs: 0, ended: false });
+  }
+
+  /** By this process's clock; 0 for a ticket that is not admitted. In an outage, the hard end that was signed. */
+  private async endOfVisit(known: Known, bearer: Bearer): Promise<number> {
+    try {
+      const { state, dueMs, readAtMs } = await this.showAndRenew(known.queue, holderOf(bearer));
+      known.ended = hasEnded(state);
+      return state === 'admitted' ? Date.now() + (dueMs ?? Infinity) - readAtMs : 0;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return isOutage(error) ? known.claims.hardEndMs : 0;
+    }
+  }
+
+  private async showAndRenew(queue: string, holder: Holder): Promise<StoredTicket> {
+    const stored = await this.store.visitors.read(queue, holder);
+    return stored.state === 'admitted' && needsRenewal(stored)
+      ? this.store.visitors.renew(queue, holder)
+      : stored;
+  }
+}
