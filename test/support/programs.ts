@@ -42,6 +42,8 @@ const RECIPES = {
     }),
   },
   'redis-cli': { packages: ['redis-tools'], executable: 'usr/bin/redis-cli', aliases: ['valkey-cli'] },
+  nginx: { packages: ['nginx'], executable: 'usr/sbin/nginx', aliases: ['/usr/sbin/nginx'] },
+  caddy: { packages: ['caddy'], executable: 'usr/bin/caddy' },
   curl: { packages: ['curl'], executable: 'usr/bin/curl' },
   wrk: { packages: ['wrk'], executable: 'usr/bin/wrk' },
 } satisfies Record<string, Recipe>;

@@ -43,6 +43,7 @@ const DIALECTS: Record<string, Dialect> = {
 const NOT_ADMITTED = problemOf(
   new Refusal('unauthorized', 'This site has a queue. Wait your turn at waitingUrl.'),
 );
+const MAX_HOST_LENGTH = 255;
 const AS_SENT = { decode: (value: string): string => value };
 
 function credentialsOf(queue: string, headers: IncomingHttpHeaders): string[] {
@@ -63,14 +64,16 @@ function allow(reply: FastifyReply, { ticketId = '', userId = '' }: GateVerdict)
 function returnAddress(dialect: Dialect, headers: Headers): string {
   const url = dialect.url(headers);
   const parsed = URL.parse(url ?? '');
-  if (!url || !parsed || !/^https?:$/.test(parsed.protocol)) {
+  if (!url || !parsed || !/^https?:$/.test(parsed.protocol) || parsed.hostname.length > MAX_HOST_LENGTH) {
     throw new Refusal(
       'invalid_request',
       `The proxy must name the visitor's full address in ${dialect.needs}.`,
     );
   }
   const { referer, [dialect.method]: method = 'GET' } = headers;
-  return method !== 'GET' && referer?.startsWith(`${parsed.origin}/`) ? referer : url;
+  const address = method !== 'GET' && referer?.startsWith(`${parsed.origin}/`) ? referer : url;
+  // Node gives a header's bytes as Latin-1, so each of these characters is one byte that was sent unencoded.
+  return address.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
 /** The routes that a proxy asks before each request to the site. Like join and read, they skip Nest's pipeline. */
@@ -125,6 +128,6 @@ export class GateRoutes implements OnModuleInit {
 
   private async finish({ params: { queue }, headers }: GateRequest, reply: FastifyReply): Promise<void> {
     for (const credential of credentialsOf(queue, headers)) await this.credentials.finish(queue, credential);
-    await reply.code(204).send();
+    allow(reply, { allowed: true });
   }
 }
