@@ -1,5 +1,5 @@
 const SPEC = '\\.spec\\.tsx?$';
-const BROWSER = '^(apps/web|libs/client)/';
+const BROWSER = '^(apps/web|libs/(client|waiting-page))/';
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
@@ -37,7 +37,7 @@ export default {
     forbid(
       'browser-code-imports-no-server-code',
       { path: BROWSER, pathNot: SPEC },
-      { path: '^libs/', pathNot: '^libs/(client|protocol)/' },
+      { path: '^libs/', pathNot: '^libs/(client|protocol|waiting-page)/' },
     ),
     forbid(
       'browser-code-imports-no-node-module',

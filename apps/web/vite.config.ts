@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { defaultClientConditions, defineConfig, type Plugin } from 'vite';
 
+const ENTRIES = ['src/waiting/main.ts', 'src/icon.svg'];
 const outDir = join(import.meta.dirname, '../../dist/apps/web');
 
 /** A crowd loads the page at once, so the server must not spend its time compressing. */
@@ -30,8 +31,8 @@ export default defineConfig({
     assetsDir: '_assets',
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
-    rolldownOptions: {
-      input: ['waiting.html', 'unknown-queue.html'].map((page) => join(import.meta.dirname, page)),
-    },
+    // The server writes each page's HTML, and finds its files here.
+    manifest: 'manifest.json',
+    rolldownOptions: { input: ENTRIES.map((entry) => join(import.meta.dirname, entry)) },
   },
 });

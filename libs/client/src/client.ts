@@ -2,16 +2,14 @@ import type { Ticket } from '#protocol';
 import { FairlineError } from './client.error.ts';
 import { PlaceHolder } from './place.holder.ts';
 import type { PlaceStorage } from './place.store.ts';
+import type { QueueAddress } from './queue-address.ts';
 import type { View } from './view.store.ts';
 
 /**
  * @example
  * const options: ClientOptions = { url: 'https://shop.example/_fairline', queue: 'sale' };
  */
-export interface ClientOptions {
-  /** Where Fairline is served. It may have a path, and in a browser it may be relative. */
-  url: string | URL;
-  queue: string;
+export interface ClientOptions extends QueueAddress {
   /** By default localStorage in a browser, and this client's own memory elsewhere. */
   storage?: PlaceStorage;
 }
@@ -63,16 +61,8 @@ export interface FairlineClient {
  * const client = createClient({ url: 'http://127.0.0.1:3000', queue: 'demo' });
  * const { rank } = await client.join();
  */
-export function createClient({ url, queue, storage }: ClientOptions): FairlineClient {
-  const page = typeof location === 'undefined' ? undefined : location.href;
-  const baseUrl = new URL(url, page);
-  if (!/^https?:$/.test(baseUrl.protocol)) {
-    throw new TypeError(`url must start with http:// or https://, but is "${String(url)}"`);
-  }
-  if (!queue) throw new TypeError('queue must name a queue');
-  baseUrl.pathname = baseUrl.pathname.replace(/\/*$/, '/');
-
-  const holder = new PlaceHolder(baseUrl, queue, storage);
+export function createClient({ storage, ...address }: ClientOptions): FairlineClient {
+  const holder = new PlaceHolder(address, storage);
   return {
     join: (options) => holder.join(options?.invite?.trim() ?? '', options?.signal),
     renew: (options) => holder.visit('renew', options?.signal),

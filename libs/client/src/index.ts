@@ -8,4 +8,5 @@ export {
 } from './client.ts';
 export type { PlaceStorage } from './place.store.ts';
 export type { Connection, View } from './view.store.ts';
+export { watchTicket, type WatchOptions } from './watch-ticket.ts';
 export type { QueueSummary, Ticket, TicketState } from '#protocol';

@@ -1,7 +1,9 @@
 import { hasEnded, type Ticket } from '#protocol';
 import { FairlineError, isOutage, isStranger } from './client.error.ts';
 import { backoffMs, sleep } from './delay.ts';
+import { onPageWake } from './page-wake.ts';
 import { PlaceStore, type PlaceStorage } from './place.store.ts';
+import { locateQueue, type QueueAddress } from './queue-address.ts';
 import { TicketWatcher } from './ticket.watcher.ts';
 import { ViewStore, type View } from './view.store.ts';
 import { type TicketAction, VisitorApi } from './visitor.api.ts';
@@ -18,10 +20,10 @@ export class PlaceHolder {
   private pageEvents: AbortController | undefined;
   private lastTurn: Promise<unknown> = Promise.resolve();
 
-  constructor(baseUrl: URL, queue: string, storage: PlaceStorage | undefined) {
-    const queueUrl = new URL(`v1/queues/${encodeURIComponent(queue)}`, baseUrl).href;
+  constructor(address: QueueAddress, storage: PlaceStorage | undefined) {
+    const { baseUrl, queueUrl } = locateQueue(address);
     this.baseUrl = baseUrl;
-    this.queue = queue;
+    this.queue = address.queue;
     this.api = new VisitorApi(queueUrl);
     this.store = new PlaceStore(queueUrl, storage);
   }
@@ -79,13 +81,10 @@ export class PlaceHolder {
   private listenToPage(): void {
     if (typeof document === 'undefined') return;
     const { signal } = (this.pageEvents = new AbortController());
-    const refresh = (): void => {
-      if (document.hidden) return;
+    onPageWake(() => {
       this.watcher?.refresh();
       this.catchUp();
-    };
-    document.addEventListener('visibilitychange', refresh, { signal });
-    addEventListener('online', refresh, { signal });
+    }, signal);
     addEventListener('storage', this.catchUp, { signal });
   }
 

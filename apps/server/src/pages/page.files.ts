@@ -1,35 +1,33 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import fastifyStatic from '@fastify/static';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
+import { Refusal } from '#protocol';
 
 /** Vite's output, seen from this file's place in dist. */
 const WEB_ROOT = fileURLToPath(new URL('../../../web', import.meta.url));
 const YEAR_MS = 365 * 24 * 3600 * 1000;
-
+const ASSET_NAME = /^[\w-]+\.\w+$/;
 const FILE_HEADERS = { vary: 'Accept-Encoding', 'x-content-type-options': 'nosniff' };
-const PAGE_HEADERS = {
-  ...FILE_HEADERS,
-  // A page names its assets by hash, so a stale one would outlive them at an upgrade.
-  'cache-control': 'no-cache',
-  'content-security-policy': [
-    "default-src 'none'",
-    "script-src 'self'",
-    "style-src 'self'",
-    "img-src 'self'",
-    "connect-src 'self'",
-    "base-uri 'none'",
-    "form-action 'none'",
-    "frame-ancestors 'none'",
-  ].join('; '),
-  'referrer-policy': 'no-referrer',
-};
 
-/** Sends the built pages and their assets. */
+/** Addresses relative to /q/. */
+export interface BuiltEntry {
+  file: string;
+  css?: string[];
+}
+
+/** Finds and sends what Vite built. */
 @Injectable()
 export class PageFiles implements OnModuleInit {
+  private readonly manifest = JSON.parse(readFileSync(join(WEB_ROOT, 'manifest.json'), 'utf8')) as Record<
+    string,
+    BuiltEntry
+  >;
+
   constructor(private readonly host: HttpAdapterHost<FastifyAdapter>) {}
 
   async onModuleInit(): Promise<void> {
@@ -44,11 +42,15 @@ export class PageFiles implements OnModuleInit {
     });
   }
 
-  async page(reply: FastifyReply, name: 'waiting' | 'unknown-queue'): Promise<void> {
-    await reply.headers(PAGE_HEADERS).sendFile(`${name}.html`, { cacheControl: false });
+  /** `source` is a path below apps/web. */
+  entry(source: string): BuiltEntry {
+    const entry = this.manifest[source];
+    if (!entry) throw new Error(`The build of apps/web has no entry ${source}.`);
+    return entry;
   }
 
   async asset(reply: FastifyReply, name: string): Promise<void> {
+    if (!ASSET_NAME.test(name)) throw new Refusal('not_found', 'There is no such asset.');
     await reply.headers(FILE_HEADERS).sendFile(`_assets/${name}`, { maxAge: YEAR_MS, immutable: true });
   }
 }
