@@ -1,5 +1,6 @@
 import { bare, baseline, fairline, type Scenario } from './scenario.ts';
 import { constantReplies } from './workloads/constant.workload.ts';
+import { gateChecks } from './workloads/gate.workload.ts';
 import { joins } from './workloads/join.workload.ts';
 import { reads } from './workloads/read.workload.ts';
 
@@ -22,6 +23,11 @@ export const SCENARIOS: Scenario[] = [
       { figure: 'perSecond', against: 'baseline', must: 2, goal: 2.7 },
       { figure: 'redisCpuUs', against: 'baseline', must: 1 / 2, goal: 1 / 6 },
     ],
+  },
+  {
+    name: 'gate',
+    entries: [fairline(gateChecks(10_000)), bare(constantReplies('GET'))],
+    thresholds: [{ figure: 'perSecond', against: 'bare node:http', must: 0.75, goal: 0.9 }],
   },
   {
     name: 'join-fsync',
