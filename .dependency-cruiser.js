@@ -27,7 +27,10 @@ export default {
     forbid(
       'libs-are-entered-by-their-index',
       { path: '^(apps/[^/]+|libs/[^/]+)/' },
-      { path: '^libs/', pathNot: ['^$1/', '^libs/[^/]+/src/index\\.ts$'] },
+      {
+        path: '^libs/',
+        pathNot: ['^$1/', '^libs/[^/]+/src/index\\.ts$', '^libs/gate/src/[^/]+\\.adapter\\.ts$'],
+      },
     ),
     forbid(
       'protocol-imports-nothing',
@@ -58,6 +61,16 @@ export default {
       'local-redis-runs-before-npm-ci',
       { path: '^libs/local-redis/', pathNot: SPEC },
       { path: 'node_modules/' },
+    ),
+    forbid(
+      'gate-loads-no-framework',
+      { path: '^libs/gate/', pathNot: SPEC },
+      { path: 'node_modules/', pathNot: 'node_modules/(jose|cookie|lru-cache)/' },
+    ),
+    forbid(
+      'gate-runs-on-web-standards',
+      { path: '^libs/gate/', pathNot: SPEC },
+      { dependencyTypes: ['core'], dependencyTypesNot: ['type-only'] },
     ),
     forbid('source-imports-no-tests', { pathNot: SPEC }, { path: ['^test/', SPEC] }),
     forbid(

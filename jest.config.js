@@ -5,8 +5,8 @@ export default {
   // Each worker runs servers of its own, but spends most of its time waiting for them.
   maxWorkers: 2,
   testEnvironmentOptions: { customExportConditions: ['source', 'node', 'require'] },
-  // jose ships only as ES modules.
-  transformIgnorePatterns: ['/node_modules/(?!jose/)'],
+  // jose and cookie ship only as ES modules.
+  transformIgnorePatterns: ['/node_modules/(?!(jose|cookie)/)'],
   transform: {
     '\\.[jt]sx?$': [
       '@swc/jest',
