@@ -3,7 +3,7 @@ import { cpSync, existsSync, globSync, readFileSync, symlinkSync, writeFileSync 
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import * as client from '#client';
-import { tempFolder } from '../support/processes.ts';
+import { startProcess, tempFolder } from '../support/processes.ts';
 import { cleanEnv, PROJECT_ROOT } from '../support/replica.ts';
 import { FIRST_VISITOR_SERVED, pasteBanner, Standalone } from '../support/standalone.ts';
 
@@ -99,6 +99,46 @@ describe.each([
     writeFileSync(join(home.cwd, 'use.mts'), `export { ${names} } from 'fairline/client';`);
     const tsc = join(PROJECT_ROOT, 'node_modules/.bin/tsc');
     expect(await run(home.cwd, tsc, '--noEmit', '--strict', '--module', 'nodenext', 'use.mts')).toBe('');
+  });
+
+  test.each([
+    ['fairline/gate', 'Gate,GateError'],
+    ['fairline/gate/express', 'expressGate'],
+    ['fairline/gate/fastify', 'fastifyGate'],
+    ['fairline/gate/fetch', 'fetchGate,honoGate'],
+    ['fairline/gate/nest', 'FairlineGuard'],
+  ])('`%s` loads no framework and nothing of the server, by import or require', async (entry, names) => {
+    for (const load of ['await import', "createRequire(process.cwd() + '/')"]) {
+      const script = `
+        import { createRequire, registerHooks } from 'node:module';
+        const urls = [];
+        registerHooks({ load: (url, context, next) => (urls.push(url), next(url, context)) });
+        console.log(JSON.stringify([Object.keys(${load}('${entry}')).join(), ...urls]));`;
+      const output = await run(home.cwd, process.execPath, '--input-type=module', '--eval', script);
+      const [exported, ...urls] = JSON.parse(output) as string[];
+      const owners = urls.map((url) => /.*node_modules\/(fairline\/dist\/\w+\/[^/]+|[^/]+)/.exec(url)?.[1]);
+      expect(exported).toBe(names);
+      expect(new Set(owners.filter(Boolean))).toEqual(
+        new Set(['fairline/dist/libs/gate', 'fairline/dist/libs/protocol', 'cookie', 'jose', 'lru-cache']),
+      );
+    }
+  });
+
+  test('the gate has its types, which need no framework', async () => {
+    const entries = ['', '/express', '/fastify', '/fetch', '/nest'];
+    writeFileSync(
+      join(home.cwd, 'gate.mts'),
+      entries.map((entry) => `export * from 'fairline/gate${entry}';`).join('\n'),
+    );
+    const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--types', 'node'];
+    expect(await run(home.cwd, join(PROJECT_ROOT, 'node_modules/.bin/tsc'), ...flags, 'gate.mts')).toBe('');
+  });
+
+  test('`fairline demo` runs a shop behind the gate', async () => {
+    const demo = startProcess(installed('.bin/fairline'), ['demo'], { cwd: home.cwd, env: cleanEnv() });
+    const reply = demo.waitFor(/(?<=open at )\S+(?=\n)/).then(([url]) => fetch(url));
+    expect((await reply.finally(() => demo.kill('SIGINT'))).status).toBe(401);
+    expect(await demo.exited()).toBe(0);
   });
 
   test('no tests and no build records ship', () => {

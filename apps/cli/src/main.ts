@@ -1,11 +1,19 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
-import { Command } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
+import type { DemoOptions } from './demo/demo.command.ts';
 
 const { version, description } = createRequire(import.meta.url)('fairline/package.json') as {
   version: string;
   description: string;
 };
+
+function wholeNumberUpTo(max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text.trim()) && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from 0 to ${max}.`);
+  };
+}
 
 const program = new Command('fairline').description(description).version(version).showHelpAfterError();
 
@@ -29,6 +37,16 @@ Settings come from the environment:
     // Loaded on demand, so that no other command pays for the server.
     const { serve } = await import('../../server/src/main.ts');
     await serve();
+  });
+
+program
+  .command('demo')
+  .description('run a small shop behind a queue, with a simulated crowd')
+  .option('--port <port>', "the shop's port; 0 is any free one", wholeNumberUpTo(65_535), 0)
+  .option('--crowd <size>', 'how many visitors to simulate', wholeNumberUpTo(500), 40)
+  .action(async (options: DemoOptions) => {
+    const { demo } = await import('./demo/demo.command.ts');
+    await demo(options);
   });
 
 try {
