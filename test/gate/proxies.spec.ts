@@ -84,6 +84,26 @@ describe.each(PROXIES)('the shipped configuration for %s', (name) => {
     expect((await shop.get('/buy')).status).toBe(200);
   });
 
+  test("keeps a client's own userIdHeader from the page", async () => {
+    await shop.queue.update({ userIdHeader: 'X-User-Id' });
+    const [cookie = ''] = (await shop.get('/_fairline/q/sale')).headers['set-cookie'] ?? [];
+    const headers = { cookie: cookie.replace(/;.*/, ''), 'x-user-id': 'ann' };
+    await shop.get('/_fairline/q/sale', headers);
+    await shop.get(
+      '/q/sale',
+      { ...headers, cookie: 'fairline-key.'.padEnd(37, 'k') + '=1' },
+      shop.replica.url,
+    );
+    // Only the request that went round the proxy was believed.
+    expect((await shop.queue.list()).map(({ userId }) => userId)).toEqual([undefined, 'ann']);
+  });
+
+  test('lets the page tell a prefetch from a visitor', async () => {
+    for (const header of ['sec-purpose', 'purpose']) {
+      expect((await shop.get('/_fairline/q/sale', { [header]: 'prefetch' })).status).toBe(503);
+    }
+  });
+
   test('exempts static files and the payment callback', async () => {
     const paths = [
       '/static/app.js?v=../1',

@@ -23,6 +23,8 @@ export interface Shop {
   queue: QueueApi;
   replica: Replica;
   redis: PrivateRedis;
+  /** What the site serves at these paths, besides its one page. */
+  scripts: Map<string, string>;
   /** What has reached the site during this test. */
   arrivals: Arrival[];
   /** A GET through the proxy with the path exactly as given, which a URL parser would tidy. */
@@ -41,6 +43,8 @@ function createSite(shop: Shop): Server {
     void text(request).then((body) => {
       shop.arrivals.push({ url, body, headers });
       if (url === '/crash') return response.destroy();
+      const script = shop.scripts.get(url);
+      if (script) return response.writeHead(200, { 'content-type': 'text/javascript' }).end(script);
       response.setHeader('set-cookie', ['cart=1; Path=/', 'theme=dark; Path=/']);
       response.writeHead(url === '/private' ? 401 : 200, { 'content-type': 'text/html' });
       return response.end('<!doctype html><link rel="icon" href="data:,"><h1>Shop</h1>');
@@ -50,7 +54,7 @@ function createSite(shop: Shop): Server {
 
 /** Gives the calling spec a site behind a real proxy, and each of its tests a new queue "sale". */
 export function useShop(name: ProxyName): Shop {
-  const shop = {} as Shop;
+  const shop = { scripts: new Map() } as Shop;
   const site = createSite(shop);
   let proxy: Awaited<ReturnType<typeof startProxy>>;
   shop.get = async (path, headers, origin = shop.url) => {

@@ -79,7 +79,14 @@ export class CredentialChecker {
       allowed: true,
       ...('ticketId' in claims && { ticketId: claims.ticketId, userId: claims.userId }),
     };
-    return this.known.set(credential, { queue, claims, verdict, trustedUntilMs: 0, ended: false });
+    // The credential is a slice of the Cookie header, and would keep all of it in memory.
+    return this.known.set(structuredClone(credential), {
+      queue,
+      claims,
+      verdict,
+      trustedUntilMs: 0,
+      ended: false,
+    });
   }
 
   /** By this process's clock; 0 for a ticket that is not admitted. In an outage, the hard end that was signed. */
