@@ -18,12 +18,21 @@ const precompress: Plugin = {
   },
 };
 
+/** The client uses WebSockets alone, yet engine.io's table of transports would pull in the others. */
+const websocketOnly: Plugin = {
+  name: 'websocket-only',
+  load: (id) =>
+    id.endsWith('/engine.io-client/build/esm/transports/index.js')
+      ? "import { WS } from './websocket.js'; export const transports = { websocket: WS };"
+      : null,
+};
+
 export default defineConfig({
   root: import.meta.dirname,
   // Relative addresses let a proxy mount the page under any path.
   base: './',
   resolve: { conditions: ['source', ...defaultClientConditions] },
-  plugins: [precompress],
+  plugins: [websocketOnly, precompress],
   build: {
     outDir,
     emptyOutDir: true,

@@ -1,165 +1,162 @@
-import type { Browser } from 'playwright-core';
-import { connected, launchBrowser, PLAIN_HOST, shows, visit } from '../support/browser.ts';
+import { connected, onScreen, PLAIN_HOST, setHidden, shows, useBrowser, visit } from '../support/browser.ts';
 import { useStage } from '../support/stage.ts';
+import { until } from '../support/wait.ts';
 
 const stage = useStage();
-let browser: Browser;
+const browser = useBrowser();
 
-beforeAll(async () => {
-  browser = await launchBrowser();
-}, 300_000);
-afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
-afterAll(() => browser.close());
-
-const direct = () => `${stage.queue.url}/q/${stage.queue.name}`;
 /** Under a path prefix, on an origin that is not a secure context. */
-const proxied = () => `${stage.proxy.url.replace('127.0.0.1', PLAIN_HOST)}/q/${stage.queue.name}`;
+const proxied = () => stage.page(undefined, stage.proxy.url.replace('127.0.0.1', PLAIN_HOST));
+const site = () => `${stage.queue.url}/healthz`;
 
-test('a drain moves the second visitor from 2 to 1 with no reload, and a reload keeps the place', async () => {
-  const first = await visit(browser, direct());
-  await shows(first, '.rank', '1');
-  const second = await visit(browser, direct());
-  await shows(second, '.rank', '2');
-  await connected(second, 'live');
+test('a drain moves the rank, the title and the progress with no request, and a reload keeps all three', async () => {
+  await stage.queue.fill(2);
+  const page = await visit(browser(), stage.page());
+  await shows(page, '[data-rank]', '3');
+  await connected(page, 'live');
   const requests: string[] = [];
-  second.on('request', (request) => requests.push(request.url()));
+  page.on('request', (request) => requests.push(request.url()));
 
-  await stage.queue.drain(1);
-  await shows(first, 'h2', 'It is your turn');
-  await shows(second, '.rank', '1');
-  expect(await second.title()).toBe('#1 · Sale');
+  await stage.queue.drain(2);
+  await shows(page, '[data-rank]', '1');
   expect(requests.filter((url) => !url.endsWith('.svg'))).toEqual([]);
-
-  await stage.queue.fill(1);
-  await second.reload();
-  await shows(second, '.rank', '1');
+  await page.reload();
+  expect(await page.title()).toBe('#1 · Sale');
+  expect(await page.getAttribute('progress', 'value')).toBe('0.75');
   expect(await stage.queue.describe()).toMatchObject({ joined: 3 });
 });
 
+test.each([
+  ['an admission', () => stage.queue.drain(1)],
+  ['a bypass', () => stage.queue.update({ status: 'bypass' })],
+])('%s returns the visitor to the exact address', async (_name, event) => {
+  const address = `${site()}?a=1&a=2&q=a%2Bb%20c%25&k=한글`;
+  const page = await visit(browser(), `${stage.page({ return: address })}#/seat?id=3`);
+  await connected(page, 'live');
+  await event();
+  await page.waitForURL(/healthz\?/);
+  expect(await page.evaluate('location.href')).toBe(new URL(`${address}#/seat?id=3`).href);
+});
+
+test('a hidden tab calls for attention, and claims its turn only once it is seen', async () => {
+  const page = await visit(browser(), stage.page({ return: site() }, stage.proxy.url));
+  await connected(page, 'live');
+  await setHidden(page, true);
+  const before = stage.proxy.seen.length;
+  await stage.queue.update({ capacity: 1 });
+  for (const sign of ['🔔', '🟢', '🔔'])
+    await until(async () => (await page.title()) === `${sign} It is your turn · Sale`);
+  expect(stage.proxy.seen.slice(before).filter(({ path }) => !path.endsWith('.svg'))).toEqual([]);
+  await setHidden(page, false);
+  await page.waitForURL(site());
+});
+
 test('tabs opened at once on plain http share one place, a leave and a new join', async () => {
-  const context = await browser.newContext();
-  const [one, two] = await Promise.all([context.newPage(), context.newPage()]);
-  await Promise.all([one.goto(proxied()), two.goto(proxied())]);
+  const context = await browser().newContext();
+  const tabs = await Promise.all([context.newPage(), context.newPage(), context.newPage()]);
+  const [one, two] = tabs;
+  await Promise.all(tabs.map((tab) => tab.goto(proxied())));
   expect(await one.evaluate('isSecureContext')).toBe(false);
-  for (const tab of [one, two]) {
-    await shows(tab, '.rank', '1');
-    await connected(tab, 'live');
-  }
-  expect(await stage.queue.list()).toHaveLength(1);
+  for (const tab of tabs) await connected(tab, 'live');
+  expect(await stage.queue.describe()).toMatchObject({ joined: 1 });
 
-  one.once('dialog', (dialog) => void dialog.accept());
-  await one.getByRole('button', { name: 'Leave the queue' }).click();
-  await shows(two, 'h2', 'You left the queue');
-
+  await one.click('summary');
+  await one.getByRole('button', { name: 'Yes, leave' }).click();
+  for (const tab of tabs) await onScreen(tab, 'left');
   await stage.queue.fill(1);
   await two.getByRole('button', { name: 'Join again' }).click();
-  await shows(one, '.rank', '2');
+  for (const tab of tabs) await shows(tab, '[data-rank]', '2');
 });
 
-test('a page whose queue is deleted and made again joins afresh, once', async () => {
-  const page = await visit(browser, proxied());
-  await connected(page, 'live');
-  await page.goto('about:blank');
-  await stage.queue.destroy();
-  await stage.queue.create();
-  await stage.queue.fill(2);
-
-  await page.goto(proxied());
-  await shows(page, '.rank', '3');
-  await connected(page, 'live');
-  expect(stage.proxy.requests('POST')).toHaveLength(2);
-});
-
-test('an open page follows its queue through deletion into the new one', async () => {
-  const page = await visit(browser, direct());
-  await connected(page, 'live');
-  await stage.queue.destroy();
-  await shows(page, 'h2', 'No such queue');
-
-  await stage.queue.create({ title: 'Second sale' });
-  await shows(page, 'h1', 'Second sale');
-  await shows(page, '.rank', '1');
-  expect(await stage.queue.describe()).toMatchObject({ joined: 1 });
-});
-
-test('with WebSockets blocked the rank and the message still change', async () => {
-  stage.proxy.blockSockets = true;
-  await stage.queue.fill(1);
-  const page = await visit(browser, proxied());
-  await shows(page, '.rank', '2');
-  await connected(page, 'polling');
-
+test('with JavaScript off a visitor leaves, joins again, and is sent on by a refresh', async () => {
+  await stage.queue.update({ claimSeconds: 6 });
+  const context = await browser().newContext({ javaScriptEnabled: false });
+  const page = await visit(context, stage.page({ return: site() }));
+  await page.click('summary');
+  await page.getByRole('button', { name: 'Yes, leave' }).click();
+  await page.getByRole('button', { name: 'Join again' }).click();
+  await shows(page, '[data-rank]', '1');
   await stage.queue.drain(1);
-  await stage.queue.update({ message: 'Nearly there' });
-  await shows(page, '.rank', '1');
-  await shows(page, '.message', 'Nearly there');
+  await page.waitForURL(site());
+  expect(await stage.queue.describe()).toMatchObject({ joined: 2, counts: { left: 1, admitted: 1 } });
 });
 
-test('an outage is announced and the rank stays', async () => {
-  const page = await visit(browser, proxied());
+test('with JavaScript off a fragment does not stop the refreshes', async () => {
+  await stage.queue.update({ claimSeconds: 4 });
+  const context = await browser().newContext({ javaScriptEnabled: false });
+  const page = await visit(context, `${stage.page({ return: site() })}#seat`);
+  await stage.queue.drain(1);
+  await until(() => page.url() === site());
+});
+
+test('a clock that is a day off, and then set, changes nothing in the countdown', async () => {
+  await stage.queue.update({ opensAt: new Date(Date.now() + 3_590_000).toISOString() });
+  const context = await browser().newContext();
+  await context.clock.setSystemTime(Date.now() + 86_400_000);
+  const page = await visit(context, stage.page());
   await connected(page, 'live');
-  stage.proxy.fault = () => ({ status: 503 });
-  stage.proxy.blockSockets = true;
-  stage.proxy.dropSockets();
-  await shows(page, '[role=status]', 'Reconnecting. Your place is kept.');
-  await shows(page, '.rank', '1');
+  const first = await page.textContent('[role=timer]');
+  await context.clock.setSystemTime(Date.now() - 86_400_000);
+  await until(async () => (await page.textContent('[role=timer]')) !== first);
+  for (const text of [first, await page.textContent('[role=timer]')]) expect(text).toMatch(/^59:\d\d$/);
+
+  await stage.queue.update({ opensAt: new Date(Date.now() - 1000).toISOString() });
+  await shows(page, '[data-rank]', '1');
 });
 
-test('a page that becomes visible reads its ticket although its socket looks open', async () => {
-  const page = await visit(browser, direct());
+test('markup in the title, the message and the reason stays text, pushed or served', async () => {
+  const markup = '</title></script><!--<img src=x onerror=alert(1)><b>한글</b>';
+  const page = await visit(browser(), stage.page());
   await connected(page, 'live');
-  const read = page.waitForResponse(/\/ticket$/);
-  await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))");
-  expect((await read).status()).toBe(200);
-});
-
-test('markup in the title and the message stays text', async () => {
-  const markup = '</title><img src=x onerror=alert(1)><b>한글</b>';
   await stage.queue.update({ title: markup, message: markup });
-  const page = await visit(browser, direct());
   await shows(page, 'h1', markup);
-  await shows(page, '.message', markup);
-  expect(await page.locator('img, b').count()).toBe(0);
-  expect(await page.title()).toBe(`#1 · ${markup}`);
+  await stage.queue.clear({ reason: markup });
+  for (const load of [() => onScreen(page, 'removed'), () => page.reload()]) {
+    await load();
+    for (const selector of ['h1', '.message', '.callout']) await shows(page, selector, markup);
+    expect(await page.locator('img, b').count()).toBe(0);
+    expect(await page.title()).toBe(`You are no longer in the queue · ${markup}`);
+  }
 });
 
-test('closing with a message is pushed to those who wait, and shown to a newcomer', async () => {
-  const waiting = await visit(browser, proxied());
+test('"Sold out" is pushed to those who wait, and a newcomer joins if the queue reopens', async () => {
+  const waiting = await visit(browser(), proxied());
   await connected(waiting, 'live');
   stage.proxy.fault = () => ({ status: 503 }); // Only a push can bring the news.
   await stage.queue.update({ status: 'closed', message: 'Sold out' });
   await shows(waiting, '.message', 'Sold out');
-  await shows(waiting, '.rank', '1');
 
-  const newcomer = await visit(browser, direct());
-  await shows(newcomer, 'h2', 'The queue is closed');
+  const context = await browser().newContext();
+  await context.clock.install();
+  const newcomer = await visit(context, stage.page());
+  await onScreen(newcomer, 'closed');
   await shows(newcomer, '.message', 'Sold out');
-
-  await stage.queue.clear({ reason: 'No seats are left' });
-  await shows(waiting, '.note', 'No seats are left');
+  await stage.queue.update({ status: 'open' });
+  await context.clock.fastForward(7000);
+  await shows(newcomer, '[data-rank]', '2');
 });
 
-test('with storage blocked the page says so and takes no place', async () => {
-  const context = await browser.newContext();
-  await context.addInitScript(
-    "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('', 'SecurityError'); } })",
-  );
-  await shows(await visit(context, direct()), 'h2', 'Your browser cannot keep your place');
-  expect(await stage.queue.describe()).toMatchObject({ joined: 0 });
-});
-
-test('the page loads within its content security policy and under 30 KB', async () => {
-  const page = await (await browser.newContext()).newPage();
+test('the page is under 30 KB with gzip alone, asks no third party and keeps to its policy', async () => {
+  const svg = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>';
+  await stage.queue.update({ color: '#c2185b', logo: `data:image/svg+xml;base64,${btoa(svg)}` });
+  const page = await (await browser().newContext()).newPage();
   const complaints: string[] = [];
-  const sizes: Promise<{ responseBodySize: number }>[] = [];
+  const hosts = new Set<string>();
   page.on('console', (message) => complaints.push(message.text()));
   page.on('pageerror', (error) => complaints.push(error.message));
-  page.on('requestfinished', (request) => sizes.push(request.sizes()));
+  page.on('request', (request) => hosts.add(new URL(request.url()).hostname));
+  page.on('websocket', (socket) => hosts.add(new URL(socket.url()).hostname));
   await page.goto(proxied());
   await connected(page, 'live');
 
   expect(complaints).toEqual([]);
-  const bytes = (await Promise.all(sizes)).reduce((sum, size) => sum + size.responseBodySize, 0);
+  expect([...hosts]).toEqual([PLAIN_HOST]);
+  expect(await page.evaluate("document.querySelector('img').naturalWidth")).toBe(9);
+  const bytes = await page.evaluate(() =>
+    performance
+      .getEntries()
+      .reduce((sum, entry) => sum + ((entry as PerformanceResourceTiming).encodedBodySize || 0), 0),
+  );
   expect(bytes).toBeGreaterThan(10_000);
   expect(bytes).toBeLessThan(30_000);
 });

@@ -6,11 +6,15 @@ export interface Stage {
   queue: QueueApi;
   /** Serves the replica under a path, as a shop's proxy would. */
   proxy: FlakyProxy;
+  /** The waiting page's address, on the replica or below `base`. */
+  page: (query?: Record<string, string>, base?: string) => string;
 }
 
 /** Gives the calling spec a replica, and each of its tests a new queue and proxy. */
 export function useStage(): Stage {
   const stage = {} as Stage;
+  stage.page = (query, base = stage.queue.url) =>
+    `${base}/q/${stage.queue.name}${query ? `?${new URLSearchParams(query).toString()}` : ''}`;
   let replica: Replica;
   beforeAll(async () => {
     replica = await startReplica();

@@ -1,15 +1,8 @@
 import type { JSX } from 'preact';
 import { hasEnded } from '#protocol';
+import { addressOf } from './page-address.ts';
 import type { PageState } from './page-state.ts';
 import { TEXTS } from './texts.ts';
-
-/** An address relative to the page that keeps its query, its ticket and its fragment, with some parameters changed. */
-export function addressOf(state: PageState, path: string, changes: Record<string, string> = {}): string {
-  const query = new URLSearchParams(state.query);
-  if (state.ticket) query.set('ticket', state.ticket.id);
-  for (const [name, value] of Object.entries(changes)) query.set(name, value);
-  return `${state.name}${path}?${query.toString()}${state.fragment ?? ''}`;
-}
 
 function Post({ state, path, label }: { state: PageState; path: string; label: string }): JSX.Element {
   return (
@@ -40,7 +33,10 @@ export function Actions({ state }: { state: PageState }): JSX.Element | null {
   if (inside && state.returns) return null;
   return (
     <details>
-      <summary>{inside ? texts.finish : texts.leave}</summary>
+      <summary>
+        <span class="if-shut">{inside ? texts.finish : texts.leave}</span>
+        <span class="if-open">{texts.stay}</span>
+      </summary>
       <p>{inside ? texts.finishWarning : texts.leaveWarning}</p>
       <Post state={state} path="/leave" label={inside ? texts.finishConfirm : texts.leaveConfirm} />
     </details>

@@ -1,31 +1,40 @@
-import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { Component, type JSX } from 'preact';
 import type { Screen } from './screen.ts';
 
 const QUIET_MS = 30_000;
 
+interface Props {
+  screen: Screen;
+  message: string | undefined;
+}
+
+function newsOf({ screen, message }: Props): string {
+  return [screen.heading, screen.callout, screen.notice, message].filter(Boolean).join('. ');
+}
+
 /** Tells screen readers of news at once, and of a moving rank at most twice a minute. */
-export function Announcer({ screen, message }: { screen: Screen; message: string | undefined }): JSX.Element {
-  const news = [screen.heading, screen.callout, screen.notice, message].filter(Boolean).join('. ');
-  const ahead = screen.line?.ahead;
-  const [words, setWords] = useState('');
-  const told = useRef({ news, ahead, atMs: performance.now() });
+export class Announcer extends Component<Props, { words?: string }> {
+  private pending: ReturnType<typeof setTimeout> | undefined;
 
-  useLayoutEffect(() => {
-    const isNews = news !== told.current.news;
-    const tell = (): void => {
-      told.current = { news, ahead, atMs: performance.now() };
-      setWords([isNews && news, ahead].filter(Boolean).join('. '));
-    };
-    if (isNews) return tell();
-    if (ahead === told.current.ahead) return;
-    const timer = setTimeout(tell, told.current.atMs + QUIET_MS - performance.now());
-    return () => clearTimeout(timer);
-  }, [news, ahead]);
+  override componentDidUpdate(before: Props): void {
+    const news = newsOf(this.props);
+    if (news !== newsOf(before)) this.tell(news);
+    else if (this.props.screen.line?.ahead !== before.screen.line?.ahead) {
+      this.pending ??= setTimeout(() => this.tell(), QUIET_MS);
+    }
+  }
 
-  return (
-    <p class="unseen" role="status">
-      {words}
-    </p>
-  );
+  render(): JSX.Element {
+    return (
+      <p class="unseen" role="status">
+        {this.state.words}
+      </p>
+    );
+  }
+
+  private tell(news?: string): void {
+    clearTimeout(this.pending);
+    this.pending = undefined;
+    this.setState({ words: [news, this.props.screen.line?.ahead].filter(Boolean).join('. ') });
+  }
 }

@@ -25,6 +25,7 @@ export interface PageState {
 
   ticket?: Ticket;
   token?: string;
+  ticketAgeMs?: number;
   /** The furthest back that the ticket has been, from which progress is measured. */
   startRank?: number;
 

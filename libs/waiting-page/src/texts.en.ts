@@ -7,7 +7,7 @@ export const ENGLISH = {
     waiting: say('Your place in line', 'Keep this page open. Reloading will not lose your place.'),
     countdown: say(
       'The queue opens in',
-      'Everyone who is here at the opening gets a place at random, so coming earlier makes no difference.',
+      'Keep this page open. Places are drawn at random among all who came before the opening.',
     ),
     away: say(
       'We kept your place',
@@ -72,6 +72,7 @@ export const ENGLISH = {
   finish: 'Finish my visit',
   finishWarning: 'To come back, you will have to queue again.',
   finishConfirm: 'Yes, finish',
+  stay: 'No, stay',
   joinAgain: 'Join again',
   tryAgain: 'Try again',
   getInvite: 'Get an invite',

@@ -7,7 +7,7 @@ export const KOREAN: typeof ENGLISH = {
     waiting: { heading: '나의 대기 순서', note: '이 페이지를 열어 두세요. 새로고침해도 순서는 유지됩니다.' },
     countdown: {
       heading: '오픈까지 남은 시간',
-      note: '오픈 전에 오신 분들의 순서는 추첨으로 정합니다. 일찍 오셔도 기회는 같습니다.',
+      note: '이 페이지를 열어 두세요. 오픈 전에 오신 분들의 순서는 추첨으로 정합니다.',
     },
     away: {
       heading: '순서를 맡아 두었습니다',
@@ -60,7 +60,7 @@ export const KOREAN: typeof ENGLISH = {
   next: '바로 다음 차례입니다',
   ahead: (count) => `앞에 ${count}명이 있습니다`,
   rank: (rank) => `${rank}번째`,
-  desk: (desk) => `${desk} 창구로 와 주세요.`,
+  desk: (desk) => `${desk}${/\d$/.test(desk) ? '번' : ''} 창구로 와 주세요.`,
   progress: '진행률',
   estimate: '예상 대기 시간',
   noEstimate: '아직 알 수 없음',
@@ -77,6 +77,7 @@ export const KOREAN: typeof ENGLISH = {
   finish: '이용 종료',
   finishWarning: '다시 이용하려면 새로 대기해야 합니다.',
   finishConfirm: '네, 종료합니다',
+  stay: '돌아가기',
   joinAgain: '다시 대기하기',
   tryAgain: '다시 시도',
   getInvite: '초대 받기',

@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { hasEnded, type Ticket } from '#protocol';
-import { Actions, addressOf } from './actions.view.tsx';
+import { Actions } from './actions.view.tsx';
 import { Announcer } from './announcer.view.tsx';
 import { Emblem } from './emblem.view.tsx';
+import { addressOf } from './page-address.ts';
 import type { PageState } from './page-state.ts';
 import type { Screen } from './screen.ts';
 import { LANGUAGES, TEXTS, type Texts } from './texts.ts';

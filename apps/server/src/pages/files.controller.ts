@@ -1,6 +1,6 @@
-import { Controller, Get, Param, Query, Res } from '@nestjs/common';
+import { Controller, Get, Param, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
-import type { FastifyReply } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#protocol';
 import { QueueStore } from '#queue';
 import { Open } from '../access/route-access.ts';
@@ -25,7 +25,7 @@ export class FilesController {
   @Get(':queue/logo')
   async logo(
     @Param('queue') queue: string,
-    @Query('v') version: string | undefined,
+    @Req() { query: { v: version } }: FastifyRequest<{ Querystring: { v?: string } }>,
     @Res() reply: FastifyReply,
   ): Promise<void> {
     let { logo } = brandingOf(this.store.cachedConfig(queue));

@@ -12,8 +12,9 @@ export function followTicket(display: Display, first: Ticket, token: string): vo
   const onUnknown = (): void => void askServer();
   watchTicket(
     { url: BASE, queue: name, token, ticket: first, onUnknown },
-    ({ ticket, queue, connection }) => {
+    ({ ticket, queue, connection, error }) => {
       display.update({ connection, ...(ticket && { ticket }), ...(queue && { queue }) });
+      if (error?.code === 'queue_not_found') onUnknown();
       // A pass means that the admission is claimed, and that Fairline is within reach.
       if (returns && (ticket?.pass || queue?.status === 'bypass')) void askServer();
     },

@@ -8,6 +8,8 @@ export class InviteTrip {
   private readonly display: Display;
   private readonly inviteKey: string;
   private readonly fragmentKey: string;
+  /** Whether one navigation both brought the invite and made the ticket on show. */
+  private cameWithIt = false;
 
   constructor(display: Display) {
     this.display = display;
@@ -21,7 +23,10 @@ export class InviteTrip {
       if (invite) void this.handIn(invite);
     });
     const invite = this.takeFromAddress() ?? sessionStorage.getItem(this.inviteKey);
-    if (invite) return this.handIn(invite);
+    if (invite) {
+      this.cameWithIt = (this.display.state.ticketAgeMs ?? Infinity) <= performance.now();
+      return this.handIn(invite);
+    }
 
     // A visitor who comes back empty-handed is not sent round again.
     const { inviteUrl } = this.display.state;
@@ -42,17 +47,17 @@ export class InviteTrip {
     return invite;
   }
 
-  private async handIn(invite: string): Promise<'leaving' | 'staying'> {
+  private async handIn(invite: string, isRetry = false): Promise<'leaving' | 'staying'> {
     const { name, proof = '' } = this.display.state;
-    this.display.update({ invite: 'checking' });
+    if (!isRetry) this.display.update({ invite: 'checking' });
     await untilVisible();
-    const body = new URLSearchParams({ invite, proof });
+    const body = new URLSearchParams({ invite, proof, cameWithIt: String(this.cameWithIt) });
     const reply = await fetch(`${name}/invite`, { method: 'POST', body }).catch(() => undefined);
     // A queue that is full, closed or out of reach says nothing against the invite.
     if (!reply || reply.status === 409 || reply.status >= 429) {
       if (reply?.status === 409) this.display.update({ invite: undefined });
       const seconds = Number(reply?.headers.get('retry-after'));
-      void pause(Math.max(seconds || 0, RETRY_SECONDS)).then(() => this.handIn(invite));
+      void pause(Math.max(seconds || 0, RETRY_SECONDS)).then(() => this.handIn(invite, true));
       return 'staying';
     }
     sessionStorage.removeItem(this.inviteKey);

@@ -9,7 +9,9 @@ const state = JSON.parse(document.getElementById(STATE_ELEMENT_ID)?.textContent 
 const display = new Display(state);
 
 async function start(): Promise<void> {
-  if (state.proof && (await new InviteTrip(display).start()) === 'leaving') return;
+  // A web view may have cookies but no storage. Invites need it; waiting does not.
+  const trip = state.proof && (await new InviteTrip(display).start().catch(reportError));
+  if (trip === 'leaving') return;
   const { ticket, token, refreshSeconds } = state;
   followOtherTabs(state);
   if (ticket && token && !hasEnded(ticket.state)) followTicket(display, ticket, token);

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { PassSigner, type VisitClaims } from '#pass';
 import { CODE_PARAMETER, type JoinedTicket, Refusal } from '#protocol';
-import type { QueueConfig } from '#queue';
+import { joinedAtMs, type QueueConfig } from '#queue';
 import { bypasses, GateService } from '../../gate/gate.service.ts';
 import { SiteAddresses } from '../../gate/site-addresses.ts';
 import { bypassVisitOf, visitOf, VisitsService } from '../../gate/visits.service.ts';
@@ -12,7 +12,12 @@ import { PlacesService } from './places.service.ts';
 /** A marker older than this was bookmarked or shared, and says nothing about this browser. */
 const OFFER_MS = 15_000;
 
-export type Outcome = { redirect: string } | { ticket: JoinedTicket } | { obstacle: 'cookies' | 'open' };
+export interface Held {
+  ticket: JoinedTicket;
+  ticketAgeMs: number;
+}
+
+export type Outcome = { redirect: string } | Held | { obstacle: 'cookies' | 'open' };
 
 function withCode({ href }: URL, code: string): string {
   return href.replace(
@@ -57,7 +62,7 @@ export class PageFlow {
     }
     // With the ticket's id in the address, a reload can be told from a new arrival, even with no script.
     return ticket.id === arrival.shownTicketId
-      ? { ticket }
+      ? { ticket, ticketAgeMs: stored.readAtMs - joinedAtMs(stored.stamp) }
       : { redirect: arrival.address({ ticket: ticket.id }) };
   }
 

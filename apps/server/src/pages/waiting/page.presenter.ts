@@ -1,8 +1,9 @@
-import { type ErrorCode, hasEnded, type JoinedTicket, type Refusal } from '#protocol';
+import { type ErrorCode, hasEnded, type Refusal } from '#protocol';
 import type { Obstacle, PageState } from '#waiting-page';
 import { brandingOf } from '../branding.ts';
 import { languageOf } from '../language.ts';
 import type { Arrival } from './arrival.ts';
+import type { Held } from './page.flow.ts';
 
 /** Slow enough to read and use a page that has no script. */
 const READING_SECONDS = 5;
@@ -39,12 +40,15 @@ export function presentPage({ queue, query, request, config, summary, cookies }:
   };
 }
 
-export function presentTicket(arrival: Arrival, { token, ...ticket }: JoinedTicket): PageState {
+export function presentTicket(
+  arrival: Arrival,
+  { ticket: { token, ...ticket }, ticketAgeMs }: Held,
+): PageState {
   const { awaySeconds, claimSeconds } = arrival.config?.settings ?? {};
   const presenceSeconds = Math.floor(Math.min(awaySeconds ?? Infinity, claimSeconds ?? Infinity) / 3);
   const refreshSeconds = Math.max(ticket.pollAfterSeconds, Math.min(READING_SECONDS, presenceSeconds));
   const live = !hasEnded(ticket.state) && { token, refreshSeconds, startRank: arrival.cookies.startRank };
-  return { ...presentPage(arrival), ticket, ...live };
+  return { ...presentPage(arrival), ticket, ticketAgeMs, ...live };
 }
 
 /** The queue's `inviteUrl`, with this page's full address as `return`. */

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { renderToString } from 'preact-render-to-string';
-import { describe, type PageState, STATE_ELEMENT_ID, WaitingPage } from '#waiting-page';
+import { addressOf, describe, type PageState, STATE_ELEMENT_ID, WaitingPage } from '#waiting-page';
 import type { Branding } from '../branding.ts';
 import { PageFiles } from '../page.files.ts';
 
@@ -20,9 +20,10 @@ export class PageRenderer {
           <meta charset="utf-8" />
           <meta name="viewport" content="width=device-width, initial-scale=1" />
           <title>{screen.tabTitle}</title>
+          {/* A refresh that names no address would, on a page with a fragment, only scroll. */}
           {state.refreshSeconds && (
             <noscript>
-              <meta http-equiv="refresh" content={String(state.refreshSeconds)} />
+              <meta http-equiv="refresh" content={`${state.refreshSeconds}; url=${addressOf(state, '')}`} />
             </noscript>
           )}
           <link rel="icon" href={this.files.entry('src/icon.svg').file} />

@@ -38,12 +38,16 @@ export class PlacesService {
     return this.store.visitors.join(arrival.queue, { userId, invite });
   }
 
-  /** The invited place replaces an anonymous one, unless that would put the visitor further back. */
-  async redeem(arrival: Arrival, invite: string): Promise<void> {
+  /**
+   * The invited place replaces an anonymous one, unless that would put the visitor further back. One who came with
+   * the invite has an anonymous place only because a server cannot see a fragment, so just an admission is kept.
+   */
+  async redeem(arrival: Arrival, invite: string, cameWithIt: boolean): Promise<void> {
     const invited = await this.join(arrival, invite);
     const held = await this.held(arrival, 'peek');
     if (held && held.userId === undefined && !hasEnded(held.state)) {
-      if (standing(held) + 1 < standing(invited)) {
+      const isAhead = standing(held) + 1 < standing(invited);
+      if (isAhead && (!cameWithIt || held.state === 'admitted')) {
         // A place that the user holds on another device stays theirs.
         if (invited.isNew) await this.holders.leave(arrival.queue, this.present(invited).token);
         return;

@@ -70,10 +70,7 @@ export class WaitingRoutes implements OnModuleInit {
     try {
       const outcome = await this.flow.decide(arrival);
       if ('redirect' in outcome) return reply.redirect(outcome.redirect);
-      state =
-        'ticket' in outcome
-          ? presentTicket(arrival, outcome.ticket)
-          : { ...presentPage(arrival), ...outcome };
+      state = 'ticket' in outcome ? presentTicket(arrival, outcome) : { ...presentPage(arrival), ...outcome };
     } catch (error) {
       const refusal = asRefusal(error, reply.log);
       state = presentRefusal(arrival, refusal);
@@ -93,10 +90,11 @@ export class WaitingRoutes implements OnModuleInit {
   }
 
   private async invite(arrival: Arrival, reply: FastifyReply): Promise<FastifyReply> {
-    const invite = this.formOf(arrival)?.get('invite');
+    const form = this.formOf(arrival);
+    const invite = form?.get('invite');
     if (!invite)
       throw new Refusal('unauthorized', "An invite must be posted by the visitor's own waiting page.");
-    await this.places.redeem(arrival, invite);
+    await this.places.redeem(arrival, invite, form?.get('cameWithIt') === 'true');
     return reply.code(204).send();
   }
 
