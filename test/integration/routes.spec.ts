@@ -8,6 +8,7 @@ const deployment = useDeployment();
 const PUBLIC_ROUTES = [
   'GET /healthz',
   'GET /readyz',
+  'GET /v1/queues/{queue}/board',
   ...['nginx', 'forward', 'finish'].map((name) => `GET /v1/gate/{queue}/${name}`),
   ...['redeem', 'check', 'finish'].map((name) => `POST /v1/queues/{queue}/visit/${name}`),
   'GET /.well-known/jwks.json',

@@ -124,7 +124,7 @@ describe('daily numbers', () => {
       const parts = (await redis().keys(`*${queue}*`)).map((key) => key.split('}:')[1]).sort();
       footprints.add(`${parts.join()} ${await redis().hlen(`fairline:{${queue}}:meta`)}`);
     }
-    expect([...footprints]).toEqual(['feed,meta 4']);
+    expect([...footprints]).toEqual(['feed,history:day,history:hour,meta,waits 4']);
   });
 });
 

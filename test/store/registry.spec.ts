@@ -33,5 +33,6 @@ it('forgets ended tickets and operations in bounded steps, leaving nothing of th
   }
   expect((await store.queues.status(queue)).counts).toMatchObject({ admitted: 0, expired: 1000 });
   const parts = (await redis().keys(`*${queue}*`)).map((key) => key.split('}:')[1]);
-  expect(parts.sort()).toEqual(['feed', 'meta']);
+  // What remains is bounded, whatever has passed through the queue.
+  expect(parts.sort()).toEqual(['called', 'feed', 'history:day', 'history:hour', 'meta', 'waits']);
 });

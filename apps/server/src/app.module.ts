@@ -4,6 +4,7 @@ import { QueueStore } from '#queue';
 import { AdminModule } from './admin/admin.module.ts';
 import { EstimatesService } from './admission/estimates.service.ts';
 import { SERVER_CONFIG, type ServerConfig } from './config/server-config.ts';
+import { ConsoleModule } from './console/console.module.ts';
 import { GateModule } from './gate/gate.module.ts';
 import { HealthController } from './health/health.controller.ts';
 import { LiveModule } from './live/live.module.ts';
@@ -13,7 +14,7 @@ import { UpkeepService } from './upkeep/upkeep.service.ts';
 import { VisitorsModule } from './visitors/visitors.module.ts';
 
 @Module({
-  imports: [VisitorsModule, LiveModule, AdminModule, GateModule, PagesModule],
+  imports: [VisitorsModule, LiveModule, AdminModule, ConsoleModule, GateModule, PagesModule],
   controllers: [HealthController],
   providers: [UpkeepService],
 })

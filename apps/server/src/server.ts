@@ -25,7 +25,7 @@ export async function startServer(config: ServerConfig): Promise<RunningServer> 
   const store = await QueueStore.open({ address: config.redis, log: config.logger });
   const app = await NestFactory.create<NestFastifyApplication>(
     AppModule.with(config, store),
-    new HttpAdapter(config),
+    new HttpAdapter(config, store),
     {
       logger: false,
       bodyParser: false,

@@ -1,3 +1,4 @@
+export * from './console.ts';
 export * from './gate.ts';
 export * from './problem.ts';
 export * from './queue.ts';

@@ -40,6 +40,7 @@ export interface QueueSettings {
   logo: string | null;
   /** `#rrggbb` */
   color: string | null;
+  publicBoard: boolean;
 }
 
 export function defaultSettings(name: string): QueueSettings {
@@ -70,6 +71,7 @@ export function defaultSettings(name: string): QueueSettings {
     bypassRanges: [],
     logo: null,
     color: null,
+    publicBoard: false,
   };
 }
 

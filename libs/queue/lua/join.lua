@@ -8,6 +8,7 @@
 --#include lib/admission
 --#include lib/operation
 --#include lib/number
+--#include lib/number-index
 --#include lib/alias
 
 local NONE = {}
@@ -81,6 +82,7 @@ local function enrol(queue, plan)
   for lane, count in pairs(plan.arrivals) do tally.entered[lane] = (tally.entered[lane] or 0) + count end
   for visitor, recent in pairs(plan.recent) do noteJoin(queue, visitor, recent) end
   claimAliases(queue, plan.issued, plan.starts)
+  indexNumbers(queue, plan.issued)
   callForAll('HSET', queue.keys.visitors, visitors)
 end
 

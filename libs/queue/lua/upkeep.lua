@@ -4,6 +4,8 @@
 -- Result: dueInMs, until there is more to do; flow; audit, for the one caller whose turn it is to run that.
 --#include lib/admission
 --#include lib/alias
+--#include lib/number-index
+--#include lib/snapshot
 
 local STEP, IDLE_MS, LEAST_TICK_MS = 400, 5000, 20
 local AUDIT_EVERY_MS = 3600 * 1000
@@ -60,6 +62,7 @@ local function forgetTickets(queue, index, keys)
   queue.written = true
   callForAll('HDEL', queue.keys.tickets, forgotten)
   callForAll('ZREM', index, forgotten)
+  unindexNumbers(queue, tickets)
 end
 
 local function forgetMemos(queue, index, ids)
@@ -91,6 +94,7 @@ end
 
 return changeQueue(function(queue)
   local step, rules = { budget = STEP, dueInMs = IDLE_MS }, queue.rules
+  dueAgainIn(step, recordHistory(queue))
   moveLine(queue, step)
   for _, state in ipairs(rules.retentionMs and END_STATES or {}) do
     sweep(queue, step, queue.keys[state], queue.now - rules.retentionMs, forgetTickets)

@@ -16,3 +16,4 @@ export { mergeSettings } from './queues/settings-change.ts';
 export { isQueueGone } from './scripts/refusals.ts';
 export { timeZoneFault } from './numbers/calendar.ts';
 export { numberFormatFault } from './numbers/number-format.ts';
+export { bucketLimitMs, type Snapshot, type WaitHistogram } from './history/snapshot.ts';

@@ -1,4 +1,7 @@
 import type { Observable } from 'rxjs';
+import { AdminLog } from './access/admin-log.ts';
+import { ApiKeys } from './access/api-keys.ts';
+import { QueueHistory } from './history/queue-history.ts';
 import { type ConnectionOptions, RedisConnection } from './connection/redis-connection.ts';
 import { ChangeFeed } from './feed/change-feed.ts';
 import { QueueAudit } from './queues/queue-audit.ts';
@@ -9,6 +12,7 @@ import { ScriptRunner } from './scripts/script-runner.ts';
 import { AdminTickets } from './tickets/admin-tickets.ts';
 import { HandoffCodes } from './tickets/handoff-codes.ts';
 import { Presence } from './tickets/presence.ts';
+import { TicketFinder } from './tickets/ticket-finder.ts';
 import { VisitorTickets } from './tickets/visitor-tickets.ts';
 
 const MAX_PENDING_LOADS = 8192;
@@ -20,10 +24,15 @@ export class QueueStore {
   readonly admin: AdminTickets;
   readonly presence: Presence;
   readonly codes: HandoffCodes;
+  readonly finder: TicketFinder;
+  readonly history: QueueHistory;
+  readonly keys: ApiKeys;
+  readonly log: AdminLog;
   readonly audit: QueueAudit;
   readonly feed: ChangeFeed;
   /** Names each queue whose upkeep should run soon because of something that this process did. */
   readonly upkeepWakes$: Observable<string>;
+  readonly failures$: Observable<string>;
   private readonly connection: RedisConnection;
   private readonly runner: ScriptRunner;
   private readonly loads: GroupCommit<null, QueueConfig>;
@@ -37,10 +46,15 @@ export class QueueStore {
     this.admin = new AdminTickets(this.runner);
     this.audit = new QueueAudit(this.runner, log);
     this.codes = new HandoffCodes(this.runner);
+    this.finder = new TicketFinder(this.runner);
+    this.history = new QueueHistory(this.runner);
+    this.keys = new ApiKeys(connection);
+    this.log = new AdminLog(connection);
     this.feed = new ChangeFeed(connection, this.runner);
     this.loads = new GroupCommit(async (queue, { length }) => {
       return new Array<QueueConfig>(length).fill(await this.runner.loadConfig(queue));
     }, MAX_PENDING_LOADS);
+    this.failures$ = connection.failures$;
     this.upkeepWakes$ = this.runner.wakes$;
   }
 

@@ -1,29 +1,50 @@
-import { hash, timingSafeEqual } from 'node:crypto';
-import type { FastifyInstance, onRequestHookHandler } from 'fastify';
-import { Refusal } from '#protocol';
+import { hash } from 'node:crypto';
+import type { FastifyInstance, FastifyRequest, onRequestAsyncHookHandler } from 'fastify';
+import { sameText } from '#pass';
+import { type Caller, Refusal } from '#protocol';
+import type { QueueStore } from '#queue';
+import { addressGroup } from '../visitors/address-group.ts';
+import { recordChange } from './admin-log.hook.ts';
 import { bearerToken } from './bearer-token.ts';
+import { requireAccess } from './caller.ts';
+import { GuessThrottle } from './guess-throttle.ts';
 import { accessOf } from './route-access.ts';
 
-export const VISITOR_BODY_BYTES = 16 * 1024;
-export const ADMIN_BODY_BYTES = 2 * 1024 * 1024;
+const VISITOR_BODY_BYTES = 16 * 1024;
+const ADMIN_BODY_BYTES = 2 * 1024 * 1024;
 
-function adminOnly(adminToken: string): onRequestHookHandler {
-  const expected = hash('sha256', adminToken, 'buffer');
-  return (request, reply, done) => {
-    if (!timingSafeEqual(expected, hash('sha256', bearerToken(request.headers), 'buffer'))) {
-      throw new Refusal('unauthorized', 'The token is not the admin token (FAIRLINE_ADMIN_TOKEN).');
-    }
-    reply.header('cache-control', 'no-store');
-    done();
+function callerFinder(adminToken: string, store: QueueStore): (request: FastifyRequest) => Promise<Caller> {
+  const adminHash = hash('sha256', adminToken);
+  const throttle = new GuessThrottle();
+  return async (request) => {
+    const token = bearerToken(request.headers);
+    const tokenHash = hash('sha256', token);
+    const caller = await throttle.attempt<Caller>(addressGroup(request.ip ?? ''), tokenHash, async () => {
+      if (sameText(adminHash, tokenHash)) return { admin: true };
+      const key = await store.keys.find(token);
+      return key && { admin: false, key };
+    });
+    if (caller) return caller;
+    throw new Refusal(
+      'unauthorized',
+      'The token is neither the admin token (FAIRLINE_ADMIN_TOKEN) nor a key in use.',
+    );
   };
 }
 
 /** Closes every route that is not marked open, whoever registers it, before any body is read. */
-export function guardRoutes(fastify: FastifyInstance, adminToken: string): void {
-  const guard = adminOnly(adminToken);
+export function guardRoutes(fastify: FastifyInstance, adminToken: string, store: QueueStore): void {
+  const callerOf = callerFinder(adminToken, store);
   fastify.addHook('onRoute', (route) => {
-    const closed = accessOf(route) === 'admin';
-    route.bodyLimit = closed ? ADMIN_BODY_BYTES : VISITOR_BODY_BYTES;
-    if (closed) route.onRequest = [guard, route.onRequest ?? []].flat();
+    const access = accessOf(route);
+    route.bodyLimit = access === 'open' ? VISITOR_BODY_BYTES : ADMIN_BODY_BYTES;
+    if (access === 'open') return;
+    const guard: onRequestAsyncHookHandler = async (request, reply) => {
+      request.caller = await callerOf(request);
+      requireAccess(request.caller, access, (request.params as { queue?: string }).queue);
+      void reply.header('cache-control', 'no-store');
+    };
+    route.onRequest = [guard, route.onRequest ?? []].flat();
+    if (route.method !== 'GET' && route.method !== 'HEAD') route.onSend = recordChange(store, route);
   });
 }

@@ -1,12 +1,17 @@
 import { RouteConfig } from '@nestjs/platform-fastify';
 import type { RouteOptions } from 'fastify';
+import type { Caller, Scope } from '#protocol';
 
-/** A route that says nothing is the admin's. */
-export type Access = 'admin' | 'open';
+/** Who may call a route besides the admin: everyone, any key, or keys with a scope. */
+export type Access = 'admin' | 'open' | 'any-key' | Scope;
 
 declare module 'fastify' {
   interface FastifyContextConfig {
     access?: Access;
+  }
+  interface FastifyRequest {
+    /** Set on every route that is not open. */
+    caller: Caller;
   }
 }
 
@@ -15,9 +20,15 @@ export function Open(): MethodDecorator {
   return RouteConfig({ access: 'open' });
 }
 
+/** Lets keys with this scope, for the queue in the path, call a route. */
+export function OpenTo(access: Scope | 'any-key'): MethodDecorator {
+  return RouteConfig({ access });
+}
+
 /** Routes that a library registers, which cannot be marked. */
 const OPEN_LIBRARY_ROUTES = /^\/(docs|openapi\.json)(\/|$)/;
 
+/** A route that says nothing is the admin's alone. */
 export function accessOf({ url, config }: Pick<RouteOptions, 'url' | 'config'>): Access {
   return config?.access ?? (OPEN_LIBRARY_ROUTES.test(url) ? 'open' : 'admin');
 }

@@ -37,15 +37,26 @@ export class BulkJoinDto {
   visitors!: { userId?: string | null; lane?: string | null }[];
 }
 
-export class ListQueryDto {
-  @Field(oneOf(TICKET_STATES), 'Waiting by default.')
-  state?: TicketState;
-
+export class PageQueryDto {
   @Field(digits(1, MAX_AT_ONCE), '100 by default.')
   limit?: string;
 
   @Field(text(0, 200), 'The nextCursor of the page before.')
   cursor?: string;
+}
+
+export class ListQueryDto extends PageQueryDto {
+  @Field(oneOf(TICKET_STATES), 'For a list, waiting by default.')
+  state?: TicketState;
+
+  @Field(text(1, 256), "Look up this user's latest ticket.")
+  userId?: string;
+
+  @Field(text(1, 256), 'Look up a daily number, in full or as its bare sequence.')
+  number?: string;
+
+  @Field(text(1, 256), 'Look up an alias.')
+  alias?: string;
 }
 
 export class DeleteQueryDto {

@@ -1,12 +1,22 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
-import { type AuditReport, type JoinedTicket, Refusal, type Ticket, type TicketPage } from '#protocol';
+import {
+  type AuditReport,
+  type Caller,
+  type JoinedTicket,
+  Refusal,
+  type Ticket,
+  type TicketPage,
+} from '#protocol';
 import { QueueStore } from '#queue';
+import { CalledBy, requireAccess } from '../access/caller.ts';
+import { OpenTo } from '../access/route-access.ts';
 import { Documented } from '../openapi/documented.decorator.ts';
 import { arrayOf, COUNT, object, ref } from '../openapi/schemas.ts';
 import { TicketPresenter } from '../tickets/ticket.presenter.ts';
 import { BulkJoinDto, DrainDto, EmptyDto, ListQueryDto, ReasonDto } from './admin.dto.ts';
 import { OperationKey } from './operation-key.decorator.ts';
+import { searchTickets } from './ticket-search.ts';
 
 type Drained = { admitted: Ticket[]; waiting: number } | { admittedCount: number; waiting: number };
 
@@ -21,6 +31,7 @@ export class LineController {
   ) {}
 
   @Post('drain')
+  @OpenTo('serve')
   @Documented('Admit the first tickets, or all', {
     oneOf: [
       object({ admitted: arrayOf(ref('Ticket')), waiting: COUNT }),
@@ -30,6 +41,7 @@ export class LineController {
   async drain(
     @Param('queue') queue: string,
     @Body() body: DrainDto,
+    @CalledBy() caller: Caller,
     @OperationKey() idempotencyKey?: string,
   ): Promise<Drained> {
     const { count, all } = body;
@@ -38,6 +50,7 @@ export class LineController {
       throw new Refusal('invalid_request', 'Give either "count" or "all": true.');
     }
     if (count === undefined) {
+      requireAccess(caller, 'admin');
       const emptied = await this.store.admin.empty(queue, { action: 'admit', note: desk, idempotencyKey });
       return { admittedCount: emptied.count, waiting: emptied.waiting };
     }
@@ -59,6 +72,7 @@ export class LineController {
   }
 
   @Post('tickets')
+  @OpenTo('join')
   @Documented('Join many visitors, all or none', object({ tickets: arrayOf(ref('JoinedTicket')) }))
   async join(
     @Param('queue') queue: string,
@@ -85,16 +99,13 @@ export class LineController {
   }
 
   @Get('tickets')
+  @OpenTo('read')
   @Documented(
-    'List the tickets in a state',
+    'List the tickets in a state, or look one up',
     object({ tickets: arrayOf(ref('Ticket')), nextCursor: { type: 'string', nullable: true } }),
   )
   async list(@Param('queue') queue: string, @Query() query: ListQueryDto): Promise<TicketPage> {
-    const { tickets, nextCursor } = await this.store.admin.list(queue, {
-      state: query.state ?? 'waiting',
-      limit: Number(query.limit ?? 100),
-      cursor: query.cursor || undefined,
-    });
+    const { tickets, nextCursor } = await searchTickets(this.store, queue, query);
     return { tickets: tickets.map((stored) => this.presenter.forAdmin(stored)), nextCursor };
   }
 }

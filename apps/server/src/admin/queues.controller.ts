@@ -1,7 +1,9 @@
 import { Body, Controller, Delete, Get, Param, Patch, Put, Query, Res } from '@nestjs/common';
 import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import type { Queue } from '#protocol';
+import type { Caller, Queue } from '#protocol';
+import { CalledBy, covers } from '../access/caller.ts';
+import { OpenTo } from '../access/route-access.ts';
 import { Documented } from '../openapi/documented.decorator.ts';
 import { arrayOf, object, ref } from '../openapi/schemas.ts';
 import { DeleteQueryDto } from './admin.dto.ts';
@@ -15,9 +17,10 @@ export class QueuesController {
   constructor(private readonly queues: QueuesService) {}
 
   @Get()
+  @OpenTo('read')
   @Documented('List the queues', object({ queues: arrayOf(ref('Queue')) }))
-  async list(): Promise<{ queues: Queue[] }> {
-    return { queues: await this.queues.list() };
+  async list(@CalledBy() caller: Caller): Promise<{ queues: Queue[] }> {
+    return { queues: (await this.queues.list()).filter(({ name }) => covers(caller, name)) };
   }
 
   @Put(':queue')
@@ -39,6 +42,7 @@ export class QueuesController {
   }
 
   @Get(':queue')
+  @OpenTo('read')
   @Documented("Read a queue's settings and exact counts", ref('Queue'))
   get(@Param('queue') name: string): Promise<Queue> {
     return this.queues.get(name);

@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Inject, Injectable } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { defaultSettings, type Queue, type QueueSettings, Refusal } from '#protocol';
 import { mergeSettings, QueueStore } from '#queue';
-import { SERVER_CONFIG, type ServerConfig } from '../config/server-config.ts';
 import { presentQueue } from '../tickets/queue.presenter.ts';
 import { SummaryService } from '../visitors/summary.service.ts';
 
@@ -11,7 +10,6 @@ export class QueuesService {
   constructor(
     private readonly store: QueueStore,
     private readonly summaries: SummaryService,
-    @Inject(SERVER_CONFIG) private readonly config: ServerConfig,
   ) {}
 
   async get(name: string): Promise<Queue> {
@@ -26,7 +24,7 @@ export class QueuesService {
   async create(name: string, given: Partial<QueueSettings>): Promise<{ created: boolean; queue: Queue }> {
     const settings = mergeSettings(defaultSettings(name), given);
     const created = await this.store.queues.create(name, settings);
-    if (created) this.changed(name, 'Created a queue');
+    if (created) this.summaries.forget(name);
     const queue = await this.get(name);
     const differing = (Object.keys(settings) as (keyof QueueSettings)[]).filter(
       (setting) => !isDeepStrictEqual(settings[setting], queue.settings[setting]),
@@ -40,17 +38,12 @@ export class QueuesService {
 
   async update(name: string, changes: Partial<QueueSettings>): Promise<Queue> {
     await this.store.queues.update(name, changes);
-    this.changed(name, "Changed a queue's settings");
+    this.summaries.forget(name);
     return this.get(name);
   }
 
   async delete(name: string, force: boolean): Promise<void> {
     await this.store.queues.delete(name, force);
-    this.changed(name, 'Deleted a queue');
-  }
-
-  private changed(queue: string, message: string): void {
-    this.summaries.forget(queue);
-    this.config.logger.info({ queue }, message);
+    this.summaries.forget(name);
   }
 }

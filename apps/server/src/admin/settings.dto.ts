@@ -110,4 +110,7 @@ export class SettingsDto implements Partial<QueueSettings> {
 
   @Field(COLOR, "The waiting page's accent.", { nullable })
   color?: string | null;
+
+  @Field(oneOf([true, false]), 'Serve the "now serving" board.')
+  publicBoard?: boolean;
 }

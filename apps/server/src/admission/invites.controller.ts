@@ -1,6 +1,7 @@
 import { Body, Controller, Get, Param, Post } from '@nestjs/common';
 import { ApiBearerAuth, ApiTags } from '@nestjs/swagger';
 import { LONGEST_INVITE_SECONDS } from '#pass';
+import { OpenTo } from '../access/route-access.ts';
 import { Documented } from '../openapi/documented.decorator.ts';
 import { arrayOf, object, TEXT } from '../openapi/schemas.ts';
 import { Field } from '../validation/field.decorator.ts';
@@ -23,6 +24,7 @@ export class InvitesController {
   constructor(private readonly invites: InvitesService) {}
 
   @Post('invites')
+  @OpenTo('join')
   @Documented('Sign invites', object({ invites: arrayOf(object({ userId: TEXT, invite: TEXT })) }))
   async issue(
     @Param('queue') queue: string,

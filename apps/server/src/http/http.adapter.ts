@@ -1,5 +1,6 @@
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { fastify, type FastifyBaseLogger } from 'fastify';
+import type { QueueStore } from '#queue';
 import { guardRoutes } from '../access/access.hooks.ts';
 import type { ServerConfig } from '../config/server-config.ts';
 import { parseJsonBodies } from './json-body.ts';
@@ -7,7 +8,7 @@ import { sendProblem } from './problem.filter.ts';
 
 /** Fastify as Fairline sets it up, in place of Nest's instance and the hooks that it runs on every request. */
 export class HttpAdapter extends FastifyAdapter {
-  constructor({ trustProxy, adminToken, logger }: ServerConfig) {
+  constructor({ trustProxy, adminToken, logger }: ServerConfig, store: QueueStore) {
     super({ skipMiddie: true });
     const instance = fastify({
       trustProxy: [...trustProxy],
@@ -20,7 +21,7 @@ export class HttpAdapter extends FastifyAdapter {
       routerOptions: { ignoreTrailingSlash: true, maxParamLength: 16_384 },
       frameworkErrors: (error, _request, reply) => sendProblem(reply, error),
     });
-    guardRoutes(instance, adminToken);
+    guardRoutes(instance, adminToken, store);
     parseJsonBodies(instance);
     instance.setErrorHandler((error, _request, reply) => sendProblem(reply, error));
     this.setInstance(instance);

@@ -5,13 +5,14 @@ export const MAX_AT_ONCE = 1000;
 
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)$/i;
 
-export const LANE = rule(
+/** The name of a queue or a lane. */
+export const NAME = rule(
   { type: 'string', pattern: QUEUE_NAME.source },
   'a name of 1 to 64 lower-case letters, digits, "-" or "_"',
   (value) => typeof value === 'string' && QUEUE_NAME.test(value),
 );
 
-const lanes = listOf(LANE, 1, 8);
+const lanes = listOf(NAME, 1, 8);
 
 export const LANES: Rule = {
   schema: { ...lanes.schema, uniqueItems: true },
@@ -33,5 +34,5 @@ export const INSTANT = rule(
 );
 
 export function visitorList(required: string[]): Rule {
-  return listOf(objectOf({ userId: text(1, 256), lane: LANE }, required), 1, MAX_AT_ONCE);
+  return listOf(objectOf({ userId: text(1, 256), lane: NAME }, required), 1, MAX_AT_ONCE);
 }

@@ -11,7 +11,8 @@ import { TicketPresenter } from '../tickets/ticket.presenter.ts';
 import { HolderService } from './holder.service.ts';
 import { SummaryService } from './summary.service.ts';
 
-function ForVisitors(): MethodDecorator {
+/** Open to everyone and to any origin, and never cached. */
+export function ForVisitors(): MethodDecorator {
   const headers = Object.entries({ ...ANY_ORIGIN, 'cache-control': 'no-store' });
   return applyDecorators(Open(), ...headers.map(([name, value]) => Header(name, value)));
 }

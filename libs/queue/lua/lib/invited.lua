@@ -1,4 +1,5 @@
 --#include lib/memo
+--#include lib/stamp
 
 -- The limits on users who join by themselves, with an invite.
 local LONGEST_INVITE_MS, MINUTE_MS, TICKETS_PER_MINUTE = 30 * 86400 * 1000, 60 * 1000, 10
@@ -13,7 +14,7 @@ end
 -- When this user's tickets of the last minute were made. A first ticket needs no memo: it tells its own time.
 local function recentJoins(queue, visitor, held)
   local times, recent = recall(queue, 'joins:' .. visitor), {}
-  for _, time in ipairs(times or { held and math.floor(tonumber(held.key, 16) / 1024) }) do
+  for _, time in ipairs(times or { held and timeOfKey(held.key) }) do
     if time > queue.now - MINUTE_MS then recent[#recent + 1] = time end
   end
   return recent

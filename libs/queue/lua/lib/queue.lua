@@ -10,7 +10,8 @@ local function keysOf(laneCount)
     admitted = KEYS[at + 1], left = KEYS[at + 2], finished = KEYS[at + 3], expired = KEYS[at + 4],
     removed = KEYS[at + 5], visitors = KEYS[at + 6], feed = KEYS[at + 7],
     memos = KEYS[at + 8], memosDue = KEYS[at + 9], aliases = KEYS[at + 10],
-    away = KEYS[at + 11], claims = KEYS[at + 12],
+    away = KEYS[at + 11], claims = KEYS[at + 12], numbers = KEYS[at + 13], called = KEYS[at + 14],
+    waits = KEYS[at + 15], hour = KEYS[at + 16], day = KEYS[at + 17],
   }
 end
 

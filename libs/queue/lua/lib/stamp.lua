@@ -13,3 +13,7 @@ end
 local function scoreOfKey(key)
   return string.format('%d', tonumber(key, 16))
 end
+
+local function timeOfKey(key)
+  return math.floor(tonumber(key, 16) / 1024)
+end

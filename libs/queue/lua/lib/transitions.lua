@@ -1,8 +1,9 @@
 --#include lib/writes
 --#include lib/invited
 
--- Keeps the totals that wait estimates come from. A clear says nothing about how fast the line moves.
-local function countMove(tally, ticket, state)
+-- Keeps the totals that estimates and the history come from. A clear says nothing about how fast the line moves.
+local function countMove(queue, ticket, state)
+  local tally = queue.tally
   local total
   if hasEnded(state) then tally[state] = tally[state] + 1 end
   if ticket.state ~= 'waiting' then
@@ -11,11 +12,12 @@ local function countMove(tally, ticket, state)
     total = state == 'admitted' and 'called' or state == 'away' and 'setAside' or not ticket.atFront and 'gaveUp'
   end
   if total then tally[total] = tally[total] + 1 end
+  if total == 'called' or total == 'gaveUp' then noteWait(queue, total, ticket) end
 end
 
 local function moveTo(queue, ticket, state, note)
   edit(queue, ticket)
-  countMove(queue.tally, ticket, state)
+  countMove(queue, ticket, state)
   ticket.state, ticket.due, ticket.claim, ticket.note = state, nil, nil, note
   ticket.since = (state == 'waiting' or state == 'away') and queue.presence or queue.now
   -- Its lane may have been removed while it was admitted.
@@ -26,6 +28,7 @@ end
 
 local function admit(queue, ticket, desk)
   moveTo(queue, ticket, 'admitted', desk)
+  noteCall(queue, ticket)
   ticket.due = queue.rules.visitMs and queue.now + queue.rules.visitMs
 end
 

@@ -2,6 +2,7 @@
 --#include lib/record
 --#include lib/feed
 --#include lib/describe
+--#include lib/waits
 
 -- Redis never rolls a script back, so scripts change tickets in memory and write them together afterwards.
 
@@ -96,6 +97,7 @@ local function changeQueue(body)
     if result.refusal or result.daysFrom then return result end
     flush(queue)
     appendFeed(queue)
+    saveWaitsAndCalls(queue)
     if queue.written or #queue.changes > 0 then
       redis.call('HSET', queue.keys.meta, 'tally', cjson.encode(queue.tally))
     end

@@ -1,5 +1,5 @@
 import { Redis, ReplyError } from 'ioredis';
-import { exhaustMap, interval, type Subscription } from 'rxjs';
+import { exhaustMap, interval, Subject, type Subscription } from 'rxjs';
 import { Refusal } from '#protocol';
 import { type LuaReader, readScript, SCRIPT_NAMES } from '../scripts/script-source.ts';
 
@@ -40,8 +40,9 @@ function createClient(address: RedisAddress): Redis {
     : new Redis({ ...options, path: address.socketPath });
 }
 
-function asUnavailable(error: Error): never {
+function asUnavailable(error: Error, failures$: Subject<string>): never {
   const reason = PASSING_REPLY.exec(error.message)?.[1];
+  failures$.next(reason ?? (error instanceof ReplyError ? 'ERR' : 'UNREACHABLE'));
   if (error instanceof ReplyError && !reason) throw error;
   const cause = reason ? `Redis cannot serve this now (${reason}).` : 'Redis is out of reach.';
   throw new Refusal('unavailable', `${cause} Retry with the same key.`);
@@ -49,6 +50,9 @@ function asUnavailable(error: Error): never {
 
 /** The process's way to Redis. Calls fail quickly, as `unavailable`, while Redis is down or hangs. */
 export class RedisConnection {
+  /** Why each failed call failed: the first word of Redis's reply, or UNREACHABLE. */
+  readonly failures$ = new Subject<string>();
+  private readonly fail = (error: Error): never => asUnavailable(error, this.failures$);
   private readonly client: Redis;
   private readonly watchdog: Subscription;
 
@@ -86,11 +90,11 @@ export class RedisConnection {
 
   script(name: string, keys: readonly string[], ...args: string[]): Promise<unknown> {
     const commands = this.client as unknown as Record<string, ScriptCommand>;
-    return (commands[`fairline:${name}`] as ScriptCommand)(keys.length, keys, ...args).catch(asUnavailable);
+    return (commands[`fairline:${name}`] as ScriptCommand)(keys.length, keys, ...args).catch(this.fail);
   }
 
   command<T>(send: (client: Redis) => Promise<T>): Promise<T> {
-    return send(this.client).catch(asUnavailable);
+    return send(this.client).catch(this.fail);
   }
 
   /** A second connection with the same settings, not yet open, for subscriptions. */

@@ -1,4 +1,4 @@
-import type { AliasLanguage } from '#protocol';
+import { ALIAS_LANGUAGES, type AliasLanguage } from '#protocol';
 import { ALIAS_WORDS } from './alias-words.ts';
 
 const WORDS = 128;
@@ -13,4 +13,18 @@ export function aliasName(stored: string): string {
   const index = parseInt(stored, 16);
   const name = `${adjectives[Math.floor(index / WORDS) % WORDS]} ${nouns[index % WORDS]}`;
   return index < PLAIN_NAMES ? name : `${name} ${Math.floor(index / PLAIN_NAMES) + 1}`;
+}
+
+/** The stored form of a typed alias, whatever its case and spacing. */
+export function readAlias(text: string): string | undefined {
+  const [adjective, noun, suffix = '1', ...rest] = text.normalize().trim().toLowerCase().split(/\s+/);
+  if (rest.length > 0 || !/^[1-9]\d{0,6}$/.test(suffix)) return undefined;
+  for (const language of ALIAS_LANGUAGES) {
+    const { adjectives, nouns } = ALIAS_WORDS[language];
+    const row = adjectives.findIndex((word) => word.toLowerCase() === adjective);
+    const column = nouns.findIndex((word) => word.toLowerCase() === noun);
+    const index = (Number(suffix) - 1) * PLAIN_NAMES + row * WORDS + column;
+    if (row >= 0 && column >= 0) return index.toString(16) + LANGUAGE_MARKS[language];
+  }
+  return undefined;
 }

@@ -15,16 +15,25 @@ export function dateOfDay(day: number): string {
   return new Date(EPOCH_MS + day * DAY_MS).toISOString().slice(0, 10).replaceAll('-', '');
 }
 
-/** The rest of the local day at `time`, and the next day, since one batch can cross midnight. */
-export function daysFrom(time: number, timeZone: string): Day[] {
+/** The day of a date in the form YYYYMMDD, or NaN. */
+export function dayOfDate(date: string): number {
+  return (Date.parse(date.replace(/(....)(..)(..)/, '$1-$2-$3')) - EPOCH_MS) / DAY_MS;
+}
+
+/** Gives the local day at a time since the stamp's epoch. */
+export function localDays(timeZone: string): (time: number) => number {
   const dates = new Intl.DateTimeFormat('en-US', {
     timeZone,
     year: 'numeric',
     month: 'numeric',
     day: 'numeric',
   });
-  const dayAt = (at: number): number =>
-    (Date.parse(`${dates.format(EPOCH_MS + at)} UTC`) - EPOCH_MS) / DAY_MS;
+  return (time) => (Date.parse(`${dates.format(EPOCH_MS + time)} UTC`) - EPOCH_MS) / DAY_MS;
+}
+
+/** The rest of the local day at `time`, and the next day, since one batch can cross midnight. */
+export function daysFrom(time: number, timeZone: string): Day[] {
+  const dayAt = localDays(timeZone);
   // Days last 23 to 25 hours and some have no 00:00, so midnight is found by bisection.
   const restOfDay = (from: number): Day => {
     const day = dayAt(from);

@@ -1,4 +1,4 @@
-import { dateOfDay } from './calendar.ts';
+import { dateOfDay, dayOfDate } from './calendar.ts';
 
 const SEQUENCE = /\{seq(?::([1-9]|1[0-5]))?\}/;
 
@@ -25,4 +25,25 @@ export function compileNumberFormat(format: string): NumberFormat {
     }
     return dated.before + String(sequence).padStart(digits, '0') + dated.after;
   };
+}
+
+export interface NumberParts {
+  day?: number;
+  sequence: number;
+}
+
+/** What a typed number can mean under any of these formats, or as a bare sequence. Case and zeros do not matter. */
+export function readNumber(text: string, formats: readonly string[]): NumberParts[] {
+  const literally = (part: string): string => part.split('{date}').map(RegExp.escape).join('(?<date>\\d{8})');
+  return [...formats.slice(-20), '{seq}'].flatMap((format) => {
+    const [before = '', , after = ''] = format.trim().split(SEQUENCE);
+    let dates = 0;
+    const pattern = `^#?${literally(before)}(?<sequence>\\d{1,15})${literally(after)}$`.replaceAll(
+      '?<date>',
+      (name) => (dates++ ? '' : name),
+    );
+    const { date, sequence } = new RegExp(pattern, 'i').exec(text.trim())?.groups ?? {};
+    const day = date === undefined ? undefined : dayOfDate(date);
+    return sequence === undefined || !((day ?? 0) >= 0) ? [] : [{ day, sequence: Number(sequence) }];
+  });
 }

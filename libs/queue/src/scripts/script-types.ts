@@ -1,5 +1,6 @@
-import type { FlowSample, TicketState } from '#protocol';
+import type { FlowSample, HistoryRange, TicketState } from '#protocol';
 import type { RefusalTag } from './refusals.ts';
+import type { NumberParts } from '../numbers/number-format.ts';
 import type { Day } from '../numbers/calendar.ts';
 
 /** The hashes of an admin's Idempotency-Key and of the request that it came with. */
@@ -95,6 +96,12 @@ export interface QueueScripts {
   };
   configure: { args: StoredConfig & { ifPeopleWait?: RefusalTag; ifOpened?: RefusalTag }; result: object };
   handoff: { args: { id: string; value?: string }; result: { value?: string } };
+  find: { args: { visitor?: string; alias?: string; numbers?: NumberParts[] }; result: { rows: Rows } };
+  board: { args: { count: number }; result: { rows: Rows; waiting: number } };
+  history: {
+    args: { range: HistoryRange; count: number };
+    result: { stepMs: number; snapshots: [time: number, totals: string, waits: string][] };
+  };
   destroy: { args: { force: boolean }; result: object };
 }
 

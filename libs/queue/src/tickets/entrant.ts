@@ -37,6 +37,10 @@ export function saltedHash(config: QueueConfig, kind: 'u' | 'k' | 'n' | 'o', tex
   return hash('sha256', config.salt + kind + text, 'binary');
 }
 
+export function visitorOf(kind: 'u' | 'k', digest: string): string {
+  return kind + btoa(digest).slice(0, VISITOR_LENGTH);
+}
+
 function aliasStart(digest: string): number {
   let start = 0;
   for (let i = 27; i < 32; i++) start = start * 256 + digest.charCodeAt(i);
@@ -66,7 +70,7 @@ export function encodeEntrants(config: QueueConfig, entrants: Entrant[]): Entran
     const kind = userId !== undefined ? 'u' : idempotencyKey !== undefined ? 'k' : 'n';
     const digest = saltedHash(config, kind, userId ?? idempotencyKey ?? (nonces[i] as string));
     starts.push(aliasStart(digest));
-    return kind !== 'n' && refusals[i] !== 'other_queue' && kind + btoa(digest).slice(0, VISITOR_LENGTH);
+    return kind !== 'n' && refusals[i] !== 'other_queue' && visitorOf(kind, digest);
   });
   return {
     identities: entrants.map(({ userId }, i) => encodeIdentity(config, nonces[i] as string, userId)),

@@ -1,3 +1,4 @@
+import { Subject } from 'rxjs';
 import { Refusal } from '#protocol';
 import { GroupCommit } from '../flow/group-commit.ts';
 import { refusalOf } from '../scripts/refusals.ts';
@@ -36,17 +37,21 @@ function ownedBy(holders: Holder[], result: Moment & { rows: Rows }): (StoredTic
 
 /** What visitors do with their own tickets. Every call is group-committed. */
 export class VisitorTickets {
+  /** The size of each batch that goes to Redis. */
+  readonly batches$ = new Subject<{ kind: 'join' | 'read' | 'act'; size: number }>();
   private readonly joins: GroupCommit<Entrant, StoredTicket>;
   private readonly reads: GroupCommit<Holder, StoredTicket>;
   private readonly actions: GroupCommit<HolderAction, StoredTicket>;
 
   constructor(runner: ScriptRunner, presence: Presence) {
     this.joins = new GroupCommit(async (queue, entrants) => {
+      this.batches$.next({ kind: 'join', size: entrants.length });
       const result = await runJoin(runner, queue, entrants);
       return decodeRows(result.rows, result);
     }, MAX_PENDING_JOINS);
 
     this.reads = new GroupCommit(async (queue, holders) => {
+      this.batches$.next({ kind: 'read', size: holders.length });
       const result = await runner.run('read', queue, () => ({ keys: holders.map(({ key }) => key) }));
       const tickets = ownedBy(holders, result);
       const slackMs = presenceSlackMs(result.config.settings);
@@ -58,6 +63,7 @@ export class VisitorTickets {
     }, MAX_PENDING_HOLDERS);
 
     this.actions = new GroupCommit(async (queue, requests) => {
+      this.batches$.next({ kind: 'act', size: requests.length });
       const actions = requests.map(({ name, holder }) => ({ name, key: holder.key, nonce: holder.nonce }));
       const holders = requests.map(({ holder }) => holder);
       return ownedBy(holders, await runner.run('act', queue, () => ({ actions })));
