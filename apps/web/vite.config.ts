@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { defaultClientConditions, defineConfig, type Plugin } from 'vite';
 
-const ENTRIES = ['src/waiting/main.ts', 'src/icon.svg'];
+const ENTRIES = ['src/waiting/main.ts', 'src/board/main.ts', 'src/icon.svg'];
 const outDir = join(import.meta.dirname, '../../dist/apps/web');
 
 /** A crowd loads the page at once, so the server must not spend its time compressing. */

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { GateModule } from '../gate/gate.module.ts';
 import { VisitorsModule } from '../visitors/visitors.module.ts';
+import { BoardPageController } from './board/board-page.controller.ts';
 import { FilesController } from './files.controller.ts';
 import { PageFiles } from './page.files.ts';
 import { PageFlow } from './waiting/page.flow.ts';
@@ -10,7 +11,7 @@ import { WaitingRoutes } from './waiting/waiting.routes.ts';
 
 @Module({
   imports: [GateModule, VisitorsModule],
-  controllers: [FilesController],
+  controllers: [BoardPageController, FilesController],
   providers: [PageFiles, PageFlow, PageRenderer, PlacesService, WaitingRoutes],
 })
 export class PagesModule {}
