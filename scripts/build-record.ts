@@ -3,7 +3,7 @@ import { existsSync, globSync, readFileSync, rmSync, statSync, writeFileSync } f
 import { run } from './run-command.ts';
 
 const RECORD = 'dist/.built-from';
-const INPUTS = ['{apps,libs}/**/*.*', '*.json', 'vite.config.*'];
+const INPUTS = ['{apps,libs}/**/*.*', 'docs/proxies/*', '*.json', 'vite.config.*'];
 
 export function buildIfNeeded(): void {
   if (existsSync(RECORD) && readFileSync(RECORD, 'utf8') === fingerprint()) return;

@@ -33,6 +33,21 @@ export default defineConfig({
   base: './',
   resolve: { conditions: ['source', ...defaultClientConditions] },
   plugins: [websocketOnly, precompress],
+  builder: {},
+  environments: {
+    client: {
+      build: { rolldownOptions: { input: ENTRIES.map((entry) => join(import.meta.dirname, entry)) } },
+    },
+    // Built apart and last, so that the waiting page's script is not split to share code with it.
+    dashboard: {
+      consumer: 'client',
+      build: {
+        emptyOutDir: false,
+        manifest: 'dashboard.json',
+        rolldownOptions: { input: join(import.meta.dirname, 'src/admin/dashboard.tsx') },
+      },
+    },
+  },
   build: {
     outDir,
     emptyOutDir: true,
@@ -42,6 +57,5 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     // The server writes each page's HTML, and finds its files here.
     manifest: 'manifest.json',
-    rolldownOptions: { input: ENTRIES.map((entry) => join(import.meta.dirname, entry)) },
   },
 });

@@ -27,6 +27,7 @@ It holds ${CAPACITY} people, and ${crowd} simulated visitors want in. Open it, w
 A private window is another visitor.
 
   Fairline        ${fairlineUrl}
+  Dashboard       ${fairlineUrl}/admin
   API reference   ${fairlineUrl}/docs
   Admin token     in ${fairline.adminTokenFile}
 

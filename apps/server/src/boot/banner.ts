@@ -35,6 +35,7 @@ export function banner({ host, port, adminTokenFile, madeDemo }: BannerFacts): s
 Fairline is listening on ${origin}
 
   Waiting page    ${origin}/q/${DEMO_QUEUE}
+  Dashboard       ${origin}/admin
   API reference   ${origin}/docs
   Admin token     in ${adminTokenFile ?? 'FAIRLINE_ADMIN_TOKEN'}
 

@@ -20,13 +20,14 @@ export interface BuiltEntry {
   css?: string[];
 }
 
+function readManifest(name: string): Record<string, BuiltEntry> {
+  return JSON.parse(readFileSync(join(WEB_ROOT, name), 'utf8')) as Record<string, BuiltEntry>;
+}
+
 /** Finds and sends what Vite built. */
 @Injectable()
 export class PageFiles implements OnModuleInit {
-  private readonly manifest = JSON.parse(readFileSync(join(WEB_ROOT, 'manifest.json'), 'utf8')) as Record<
-    string,
-    BuiltEntry
-  >;
+  private readonly manifest = { ...readManifest('manifest.json'), ...readManifest('dashboard.json') };
 
   constructor(private readonly host: HttpAdapterHost<FastifyAdapter>) {}
 

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { GateModule } from '../gate/gate.module.ts';
 import { VisitorsModule } from '../visitors/visitors.module.ts';
 import { BoardPageController } from './board/board-page.controller.ts';
+import { DashboardController } from './dashboard.controller.ts';
 import { FilesController } from './files.controller.ts';
 import { PageFiles } from './page.files.ts';
 import { PageFlow } from './waiting/page.flow.ts';
@@ -11,7 +12,7 @@ import { WaitingRoutes } from './waiting/waiting.routes.ts';
 
 @Module({
   imports: [GateModule, VisitorsModule],
-  controllers: [BoardPageController, FilesController],
+  controllers: [DashboardController, BoardPageController, FilesController],
   providers: [PageFiles, PageFlow, PageRenderer, PlacesService, WaitingRoutes],
 })
 export class PagesModule {}
