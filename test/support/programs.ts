@@ -46,6 +46,8 @@ const RECIPES = {
   caddy: { packages: ['caddy'], executable: 'usr/bin/caddy' },
   curl: { packages: ['curl'], executable: 'usr/bin/curl' },
   wrk: { packages: ['wrk'], executable: 'usr/bin/wrk' },
+  // Debian 12 ships it inside the server's package; later releases have one of its own, which that one needs.
+  promtool: { packages: ['prometheus'], executable: 'usr/bin/promtool' },
 } satisfies Record<string, Recipe>;
 
 export type ProgramName = keyof typeof RECIPES | 'redis-server';

@@ -1,4 +1,5 @@
 import type { onSendAsyncHookHandler, RouteOptions } from 'fastify';
+import type { ApiKey } from '#protocol';
 import type { QueueStore } from '#queue';
 
 const VERBS: Record<string, string> = { PUT: 'create', POST: 'create', PATCH: 'update', DELETE: 'delete' };
@@ -30,11 +31,17 @@ export function recordChange(
   { method, url, config }: RouteOptions,
 ): onSendAsyncHookHandler {
   const action = actionOf(String(method), url);
-  return async (request, reply) => {
-    if (reply.statusCode >= 300) return;
+  return async (request, reply, payload) => {
+    const existed = method === 'PUT' && reply.statusCode === 200;
+    if (reply.statusCode >= 300 || existed) return;
     const { caller, ip: address = '', log } = request;
     const { queue = null, id } = request.params as { queue?: string; id?: string };
-    const details = detailsOf({ id, ...(request.body as object) });
+    const details = detailsOf({
+      // A revocation names only the id, so the entry that made the key must tell whose it was.
+      id: action === 'create-key' ? (JSON.parse(payload as string) as ApiKey).id : id,
+      force: (request.query as { force?: string }).force === 'true' || undefined,
+      ...(request.body as object),
+    });
     const entry = {
       key: caller.admin ? null : { id: caller.key.id, name: caller.key.name },
       address: address.slice(0, 64),

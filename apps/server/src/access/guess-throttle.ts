@@ -13,7 +13,8 @@ const LONGEST_WAIT_MS = 5000;
  * signed in is never slowed, and nor is anyone at another address.
  */
 export class GuessThrottle {
-  private readonly tried = new RecentMap<true>(10_000);
+  /** Requests that bring the same token together share one turn. */
+  private readonly turns = new RecentMap<Promise<void>>(10_000);
   private readonly proven = new RecentMap<true>(10_000);
   private readonly guesses = new MinuteCounter();
   private readonly nextTurnMs = new RecentMap<number>(10_000);
@@ -24,16 +25,19 @@ export class GuessThrottle {
     check: () => Promise<T | undefined>,
   ): Promise<T | undefined> {
     const pair = address + tokenHash;
-    if (this.proven.get(pair) ?? this.tried.get(pair)) return check();
+    if (this.proven.get(pair)) return check();
+    const earlier = this.turns.get(pair);
     const window = this.guesses.windowOf(address, performance.now());
-    if (++window.count > FREE_GUESSES_PER_MINUTE) await this.takeTurn(address);
+    await (earlier ?? this.turns.set(pair, this.turnOf(address, ++window.count)));
     const found = await check();
-    if (found) window.count--;
-    (found ? this.proven : this.tried).set(pair, true);
+    if (found && !earlier) window.count--;
+    if (found) this.proven.set(pair, true);
     return found;
   }
 
-  private async takeTurn(address: string): Promise<void> {
+  /** Throws at once, rather than rejects, so that a token which got no turn can try again. */
+  private turnOf(address: string, guesses: number): Promise<void> {
+    if (guesses <= FREE_GUESSES_PER_MINUTE) return Promise.resolve();
     const nowMs = performance.now();
     const turnMs = Math.max(nowMs, this.nextTurnMs.get(address) ?? 0) + TURN_MS;
     if (turnMs - nowMs > LONGEST_WAIT_MS) {
@@ -44,6 +48,6 @@ export class GuessThrottle {
       );
     }
     this.nextTurnMs.set(address, turnMs);
-    await sleep(turnMs - nowMs);
+    return sleep(turnMs - nowMs);
   }
 }

@@ -104,8 +104,12 @@ export class LineController {
     'List the tickets in a state, or look one up',
     object({ tickets: arrayOf(ref('Ticket')), nextCursor: { type: 'string', nullable: true } }),
   )
-  async list(@Param('queue') queue: string, @Query() query: ListQueryDto): Promise<TicketPage> {
-    const { tickets, nextCursor } = await searchTickets(this.store, queue, query);
+  async list(
+    @Param('queue') queue: string,
+    @Query() query: ListQueryDto,
+    @CalledBy() caller: Caller,
+  ): Promise<TicketPage> {
+    const { tickets, nextCursor } = await searchTickets(this.store, queue, query, caller);
     return { tickets: tickets.map((stored) => this.presenter.forAdmin(stored)), nextCursor };
   }
 }

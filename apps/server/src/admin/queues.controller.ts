@@ -6,7 +6,7 @@ import { CalledBy, covers } from '../access/caller.ts';
 import { OpenTo } from '../access/route-access.ts';
 import { Documented } from '../openapi/documented.decorator.ts';
 import { arrayOf, object, ref } from '../openapi/schemas.ts';
-import { DeleteQueryDto } from './admin.dto.ts';
+import { DeleteQueryDto, EmptyDto } from './admin.dto.ts';
 import { QueuesService } from './queues.service.ts';
 import { SettingsDto } from './settings.dto.ts';
 
@@ -50,7 +50,11 @@ export class QueuesController {
 
   @Delete(':queue')
   @Documented('Delete a queue', undefined, 204)
-  delete(@Param('queue') name: string, @Query() { force }: DeleteQueryDto): Promise<void> {
+  delete(
+    @Param('queue') name: string,
+    @Query() { force }: DeleteQueryDto,
+    @Body() _body: EmptyDto,
+  ): Promise<void> {
     return this.queues.delete(name, force === 'true');
   }
 }

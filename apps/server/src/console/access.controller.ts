@@ -4,7 +4,7 @@ import { type ApiKey, type Caller, type LogPage, type NewApiKey, type Scope, SCO
 import { QueueStore } from '#queue';
 import { CalledBy } from '../access/caller.ts';
 import { OpenTo } from '../access/route-access.ts';
-import { PageQueryDto } from '../admin/admin.dto.ts';
+import { EmptyDto, PageQueryDto } from '../admin/admin.dto.ts';
 import { Documented } from '../openapi/documented.decorator.ts';
 import { arrayOf, object, TEXT } from '../openapi/schemas.ts';
 import { Field } from '../validation/field.decorator.ts';
@@ -51,7 +51,7 @@ export class AccessController {
 
   @Delete('keys/:id')
   @Documented('Revoke a key', undefined, 204)
-  revokeKey(@Param('id') id: string): Promise<void> {
+  revokeKey(@Param('id') id: string, @Body() _body: EmptyDto): Promise<void> {
     return this.store.keys.revoke(id);
   }
 

@@ -5,6 +5,8 @@ import { decodeSnapshot, flowBetween, NOTHING_YET, type Snapshot } from './snaps
 const RANGE_MS: Record<HistoryRange, number> = { hour: 3_600_000, day: 86_400_000 };
 const MINUTE_MS = 60_000;
 const ALL = 300;
+/** The upkeep runs at each step's start. A snapshot later than this is of a change within the step. */
+const UPKEEP_DELAY_MS = 2000;
 
 interface Snapshots {
   stepMs: number;
@@ -53,9 +55,8 @@ export class QueueHistory {
   private async read(queue: string, range: HistoryRange, count: number): Promise<Snapshots> {
     const { stepMs, snapshots } = await this.runner.run('history', queue, () => ({ range, count }));
     const [present, ...stored] = snapshots.map(decodeSnapshot) as [Snapshot, ...Snapshot[]];
-    // A snapshot is taken at the first upkeep of a step, so it stands for that step's start.
     const before = (atMs: number): Snapshot =>
-      stored.find((snapshot) => snapshot.atMs < atMs + stepMs) ?? NOTHING_YET;
+      stored.find((snapshot) => snapshot.atMs < atMs + UPKEEP_DELAY_MS) ?? NOTHING_YET;
     return { stepMs, present, before };
   }
 }

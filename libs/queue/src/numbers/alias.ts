@@ -15,16 +15,21 @@ export function aliasName(stored: string): string {
   return index < PLAIN_NAMES ? name : `${name} ${Math.floor(index / PLAIN_NAMES) + 1}`;
 }
 
-/** The stored form of a typed alias, whatever its case and spacing. */
+/** The stored form of a typed alias, whatever its case, spacing and punctuation. */
 export function readAlias(text: string): string | undefined {
-  const [adjective, noun, suffix = '1', ...rest] = text.normalize().trim().toLowerCase().split(/\s+/);
-  if (rest.length > 0 || !/^[1-9]\d{0,6}$/.test(suffix)) return undefined;
+  const typed = text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+  const [, name = '', suffix = '1'] = /^(\D+)([1-9]\d{0,6})?$/.exec(typed) ?? [];
   for (const language of ALIAS_LANGUAGES) {
     const { adjectives, nouns } = ALIAS_WORDS[language];
-    const row = adjectives.findIndex((word) => word.toLowerCase() === adjective);
-    const column = nouns.findIndex((word) => word.toLowerCase() === noun);
-    const index = (Number(suffix) - 1) * PLAIN_NAMES + row * WORDS + column;
-    if (row >= 0 && column >= 0) return index.toString(16) + LANGUAGE_MARKS[language];
+    for (const [row, adjective] of adjectives.entries()) {
+      if (!name.startsWith(adjective.toLowerCase())) continue;
+      const column = nouns.findIndex((noun) => noun.toLowerCase() === name.slice(adjective.length));
+      const index = (Number(suffix) - 1) * PLAIN_NAMES + row * WORDS + column;
+      if (column >= 0) return index.toString(16) + LANGUAGE_MARKS[language];
+    }
   }
   return undefined;
 }

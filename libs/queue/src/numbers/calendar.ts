@@ -17,7 +17,9 @@ export function dateOfDay(day: number): string {
 
 /** The day of a date in the form YYYYMMDD, or NaN. */
 export function dayOfDate(date: string): number {
-  return (Date.parse(date.replace(/(....)(..)(..)/, '$1-$2-$3')) - EPOCH_MS) / DAY_MS;
+  const day = (Date.parse(date.replace(/(....)(..)(..)/, '$1-$2-$3')) - EPOCH_MS) / DAY_MS;
+  // Date.parse takes 30 February for a day in March.
+  return day >= 0 && dateOfDay(day) === date ? day : NaN;
 }
 
 /** Gives the local day at a time since the stamp's epoch. */

@@ -32,18 +32,42 @@ export interface NumberParts {
   sequence: number;
 }
 
-/** What a typed number can mean under any of these formats, or as a bare sequence. Case and zeros do not matter. */
-export function readNumber(text: string, formats: readonly string[]): NumberParts[] {
-  const literally = (part: string): string => part.split('{date}').map(RegExp.escape).join('(?<date>\\d{8})');
-  return [...formats.slice(-20), '{seq}'].flatMap((format) => {
-    const [before = '', , after = ''] = format.trim().split(SEQUENCE);
-    let dates = 0;
-    const pattern = `^#?${literally(before)}(?<sequence>\\d{1,15})${literally(after)}$`.replaceAll(
-      '?<date>',
-      (name) => (dates++ ? '' : name),
-    );
-    const { date, sequence } = new RegExp(pattern, 'i').exec(text.trim())?.groups ?? {};
-    const day = date === undefined ? undefined : dayOfDate(date);
-    return sequence === undefined || !((day ?? 0) >= 0) ? [] : [{ day, sequence: Number(sequence) }];
-  });
+const BARE = '{seq}';
+const PUNCTUATION = '[^\\p{L}\\p{N}]';
+
+function patternOf(format: string): RegExp {
+  const [before = '', , after = ''] = format.normalize('NFKC').split(SEQUENCE);
+  // Next to a literal digit, only punctuation tells where the sequence starts or ends.
+  const gap = PUNCTUATION + (/\d/.test(before + after) ? '+' : '*');
+  const loosely = (part: string): string =>
+    part
+      .split('{date}')
+      .map((literal) => literal.split(new RegExp(`${PUNCTUATION}+`, 'u')).join(gap))
+      .join('(?<date>\\d{8})');
+  let dates = 0;
+  const pattern = `^[#\\s]*${loosely(before)}\\s*(?<sequence>\\d{1,15})\\s*${loosely(after)}$`;
+  return new RegExp(
+    pattern.replaceAll('?<date>', (name) => (dates++ ? '' : name)),
+    'iu',
+  );
+}
+
+/** What a typed number means in a format. Case, leading zeros, punctuation and full-width digits do not matter. */
+function partsIn(format: string, text: string): NumberParts | undefined {
+  const typed = text.normalize('NFKC').replace(/\s+/g, ' ');
+  const { date, sequence } = patternOf(format).exec(typed)?.groups ?? {};
+  const day = date === undefined ? undefined : dayOfDate(date);
+  return sequence === undefined || Number.isNaN(day) ? undefined : { day, sequence: Number(sequence) };
+}
+
+/** What a typed number can mean under any of these formats, or as a bare sequence, and which numbers it `fits`. */
+export function readNumber(
+  text: string,
+  formats: readonly string[],
+): { meanings: NumberParts[]; fits: (number: string) => boolean } {
+  const matching = [...formats.slice(-20), BARE].filter((format) => partsIn(format, text));
+  return {
+    meanings: matching.flatMap((format) => partsIn(format, text) ?? []),
+    fits: (number) => matching.some((format) => format === BARE || partsIn(format, number)),
+  };
 }

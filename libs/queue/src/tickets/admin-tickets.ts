@@ -114,12 +114,13 @@ export class AdminTickets {
   async list(
     queue: string,
     { state, limit, cursor }: ListRequest,
-  ): Promise<{ tickets: StoredTicket[]; nextCursor: string | null }> {
+  ): Promise<{ tickets: StoredTicket[]; nextCursor: string | null; beforeOpening: boolean }> {
     const after = cursor === undefined ? undefined : decodeCursor(state, cursor);
     const result = await this.runner.run('list', queue, () => ({ state, limit, after }));
     return {
       tickets: ticketsIn(result).filter((ticket) => ticket.state === state),
       nextCursor: result.last ? encodeCursor(state, result.last) : null,
+      beforeOpening: result.beforeOpening,
     };
   }
 

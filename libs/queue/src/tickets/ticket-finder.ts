@@ -44,13 +44,11 @@ export class TicketFinder {
 
   /** A number with no date in it can match a ticket of each of the last 31 days; the newest comes first. */
   async byNumber(queue: string, text: string): Promise<StoredTicket[]> {
-    return distinct(
-      ticketsIn(
-        await this.runner.run('find', queue, (config) => ({
-          numbers: readNumber(text, config.numberFormats),
-        })),
-      ),
-    );
+    const found = await this.runner.run('find', queue, (config) => ({
+      numbers: readNumber(text, config.numberFormats).meanings,
+    }));
+    const { fits } = readNumber(text, found.config.numberFormats);
+    return distinct(ticketsIn(found)).filter(({ number }) => fits(number));
   }
 
   /** Those called today who are still admitted, the latest first, and the first in line. */
