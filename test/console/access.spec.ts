@@ -15,6 +15,7 @@ const TICKET = `${QUEUE}/tickets/{id}`;
 /** Who besides the admin may call each route, and a body with which the call succeeds. */
 const ROUTES: Record<string, [Scope | 'any key' | 'nobody', object?]> = {
   'GET /v1/admin/caller': ['any key'],
+  'GET /metrics': ['read'],
   'GET /v1/admin/queues': ['read'],
   [`GET ${QUEUE}`]: ['read'],
   [`GET ${QUEUE}/activity`]: ['read'],

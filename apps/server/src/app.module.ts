@@ -8,13 +8,14 @@ import { ConsoleModule } from './console/console.module.ts';
 import { GateModule } from './gate/gate.module.ts';
 import { HealthController } from './health/health.controller.ts';
 import { LiveModule } from './live/live.module.ts';
+import { MetricsModule } from './metrics/metrics.module.ts';
 import { PagesModule } from './pages/pages.module.ts';
 import { TicketPresenter } from './tickets/ticket.presenter.ts';
 import { UpkeepService } from './upkeep/upkeep.service.ts';
 import { VisitorsModule } from './visitors/visitors.module.ts';
 
 @Module({
-  imports: [VisitorsModule, LiveModule, AdminModule, ConsoleModule, GateModule, PagesModule],
+  imports: [VisitorsModule, LiveModule, AdminModule, ConsoleModule, GateModule, MetricsModule, PagesModule],
   controllers: [HealthController],
   providers: [UpkeepService],
 })

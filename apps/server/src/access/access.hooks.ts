@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest, onRequestAsyncHookHandler } from 'fastify';
 import { sameText } from '#pass';
-import { type Caller, Refusal } from '#protocol';
+import { type ApiKey, type Caller, Refusal } from '#protocol';
 import type { QueueStore } from '#queue';
+import { duringOutage } from '../flow/during-outage.ts';
+import { RecentMap } from '../flow/recent-map.ts';
 import { addressGroup } from '../visitors/address-group.ts';
 import { recordChange } from './admin-log.hook.ts';
 import { bearerToken } from './bearer-token.ts';
@@ -16,12 +18,21 @@ const ADMIN_BODY_BYTES = 2 * 1024 * 1024;
 function callerFinder(adminToken: string, store: QueueStore): (request: FastifyRequest) => Promise<Caller> {
   const adminHash = hash('sha256', adminToken);
   const throttle = new GuessThrottle();
+  const lastSeen = new RecentMap<ApiKey | null>(1000);
   return async (request) => {
     const token = bearerToken(request.headers);
     const tokenHash = hash('sha256', token);
     const caller = await throttle.attempt<Caller>(addressGroup(request.ip ?? ''), tokenHash, async () => {
       if (sameText(adminHash, tokenHash)) return { admin: true };
-      const key = await store.keys.find(token);
+      const known = lastSeen.get(tokenHash);
+      const { outlastsRedis } = request.routeOptions.config;
+      const key = await store.keys.find(token).catch(
+        duringOutage((outage) => {
+          if (known && outlastsRedis) return known;
+          throw outage;
+        }),
+      );
+      if (key ? outlastsRedis : known) lastSeen.set(tokenHash, key ?? null);
       return key && { admin: false, key };
     });
     if (caller) return caller;

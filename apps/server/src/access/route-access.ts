@@ -8,6 +8,8 @@ export type Access = 'admin' | 'open' | 'any-key' | Scope;
 declare module 'fastify' {
   interface FastifyContextConfig {
     access?: Access;
+    /** While Redis is down, the route takes the keys that worked on it last. */
+    outlastsRedis?: boolean;
   }
   interface FastifyRequest {
     /** Set on every route that is not open. */

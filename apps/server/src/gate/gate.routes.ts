@@ -6,6 +6,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { type GateVerdict, isPageLoad, PASS_HEADER, Refusal } from '#protocol';
 import { sendProblem } from '../http/problem.filter.ts';
 import { problemOf } from '../http/problem.ts';
+import { requestSeconds } from '../metrics/request-meters.ts';
 import { CredentialChecker } from './credential.checker.ts';
 import { GateService } from './gate.service.ts';
 import { SiteAddresses } from './site-addresses.ts';
@@ -94,7 +95,8 @@ export class GateRoutes implements OnModuleInit {
         if (this.addresses.isTrustedProxy(request.raw.socket)) return answer(request, reply);
         throw new Refusal('unauthorized', 'The gate answers only the proxies in FAIRLINE_TRUST_PROXY.');
       };
-      fastify.all<GateRoute>(`/v1/gate/:queue/${name}`, { config: { access: 'open' }, onRequest }, answer);
+      const config = { access: 'open', timesItself: name in DIALECTS } as const;
+      fastify.all<GateRoute>(`/v1/gate/:queue/${name}`, { config, onRequest }, answer);
     };
     for (const [name, dialect] of Object.entries(DIALECTS))
       route(name, (request, reply) => this.check(dialect, request, reply));
@@ -106,14 +108,19 @@ export class GateRoutes implements OnModuleInit {
   }
 
   private check(dialect: Dialect, request: GateRequest, reply: FastifyReply): void {
+    const startedMs = performance.now();
     const { queue } = request.params;
     const credentials = credentialsOf(queue, request.raw.headers);
     const verdict = credentials[0] && this.credentials.recent(queue, credentials[0]);
-    if (verdict) return allow(reply, verdict);
-    this.gate
+    if (verdict) {
+      allow(reply, verdict);
+      return requestSeconds.gate.observeSince(startedMs);
+    }
+    void this.gate
       .decide(queue, credentials, request.ip)
       .then((decided) => (decided.allowed ? allow(reply, decided) : this.refuse(dialect, request, reply)))
-      .catch((error: unknown) => sendProblem(reply, error));
+      .catch((error: unknown) => sendProblem(reply, error))
+      .then(() => requestSeconds.gate.observeSince(startedMs));
   }
 
   private refuse(dialect: Dialect, { params, headers }: GateRequest, reply: FastifyReply): void {

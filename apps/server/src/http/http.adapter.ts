@@ -3,6 +3,7 @@ import { fastify, type FastifyBaseLogger } from 'fastify';
 import type { QueueStore } from '#queue';
 import { guardRoutes } from '../access/access.hooks.ts';
 import type { ServerConfig } from '../config/server-config.ts';
+import { timeRoutes } from '../metrics/request-meters.ts';
 import { parseJsonBodies } from './json-body.ts';
 import { sendProblem } from './problem.filter.ts';
 
@@ -22,6 +23,7 @@ export class HttpAdapter extends FastifyAdapter {
       frameworkErrors: (error, _request, reply) => sendProblem(reply, error),
     });
     guardRoutes(instance, adminToken, store);
+    timeRoutes(instance);
     parseJsonBodies(instance);
     instance.setErrorHandler((error, _request, reply) => sendProblem(reply, error));
     this.setInstance(instance);

@@ -1,11 +1,13 @@
 import { type ArgumentsHost, Catch, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import { problemCounts } from '../metrics/request-meters.ts';
 import { ANY_ORIGIN, VISITOR_PATH } from './any-origin.ts';
 import { asRefusal, problemOf } from './problem.ts';
 
 export function sendProblem(reply: FastifyReply, error: unknown): void {
   const refusal = asRefusal(error, reply.log);
   const problem = problemOf(refusal);
+  problemCounts[problem.code]++;
   reply
     .code(problem.status)
     .type('application/problem+json; charset=utf-8')

@@ -18,6 +18,7 @@ import { SocketAudience, type WatcherSocket } from './socket.audience.ts';
 })
 export class LiveGateway implements OnGatewayInit {
   private readonly firstReadings = new WeakMap<WatcherSocket, StoredTicket>();
+  private sockets: ReadonlyMap<string, unknown> = new Map();
 
   constructor(
     private readonly holders: HolderService,
@@ -25,7 +26,12 @@ export class LiveGateway implements OnGatewayInit {
     @Inject(SERVER_CONFIG) private readonly config: ServerConfig,
   ) {}
 
+  get socketCount(): number {
+    return this.sockets.size;
+  }
+
   afterInit(server: Server<Record<string, never>, ServerEvents>): void {
+    this.sockets = server.sockets.sockets;
     server.use((socket, next) => {
       this.authorize(socket).then(
         () => next(),

@@ -3,5 +3,5 @@ import { VisitorsModule } from '../visitors/visitors.module.ts';
 import { LiveGateway } from './live.gateway.ts';
 import { RoomsService } from './rooms.service.ts';
 
-@Module({ imports: [VisitorsModule], providers: [LiveGateway, RoomsService] })
+@Module({ imports: [VisitorsModule], providers: [LiveGateway, RoomsService], exports: [LiveGateway] })
 export class LiveModule {}

@@ -6,6 +6,7 @@ import { bearerToken } from '../access/bearer-token.ts';
 import { ANY_ORIGIN, answerPreflights } from '../http/any-origin.ts';
 import { idempotencyKey } from '../http/idempotency-key.ts';
 import { sendProblem } from '../http/problem.filter.ts';
+import { requestSeconds } from '../metrics/request-meters.ts';
 import { TicketPresenter } from '../tickets/ticket.presenter.ts';
 import { validated } from '../validation/body.pipe.ts';
 import { HolderService } from './holder.service.ts';
@@ -46,7 +47,7 @@ export class HotRoutes implements OnModuleInit {
 
   onModuleInit(): void {
     const fastify = this.adapterHost.httpAdapter.getInstance<FastifyInstance>();
-    const config = { access: 'open' } as const;
+    const config = { access: 'open', timesItself: true } as const;
     fastify.post<QueueRoute>('/v1/queues/:queue/tickets', {
       config,
       // Most joins have no body, and need not pass through the body parser.
@@ -63,6 +64,7 @@ export class HotRoutes implements OnModuleInit {
   }
 
   private async join(request: QueueRequest, reply: FastifyReply): Promise<void> {
+    const startedMs = performance.now();
     try {
       const body = request.body === undefined ? undefined : validated(JoinDto, request.body);
       const stored = await this.joins.join({
@@ -79,9 +81,11 @@ export class HotRoutes implements OnModuleInit {
     } catch (error) {
       sendProblem(reply, error);
     }
+    requestSeconds.join.observeSince(startedMs);
   }
 
   private async read(request: QueueRequest, reply: FastifyReply): Promise<void> {
+    const startedMs = performance.now();
     try {
       const way = request.query.peek === 'true' ? 'peek' : 'read';
       const stored = await this.holders[way](request.params.queue, bearerToken(request.headers));
@@ -94,5 +98,6 @@ export class HotRoutes implements OnModuleInit {
     } catch (error) {
       sendProblem(reply, error);
     }
+    requestSeconds.read.observeSince(startedMs);
   }
 }
