@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { ALIAS_WORDS } from './alias-words.ts';
-import { aliasName } from './alias.ts';
+import { aliasName, LANGUAGE_MARKS, readAlias } from './alias.ts';
 
 const lists = Object.values(ALIAS_WORDS).flatMap((language) => Object.values(language));
 
@@ -19,3 +19,11 @@ it('keeps the order that stored tickets refer to', () => {
     'Able Acorn 1000',
   ]);
 });
+
+it.each(Object.entries(LANGUAGE_MARKS))(
+  'reads every name in %s back, though spaces are ignored',
+  (_, mark) => {
+    const stored = Array.from({ length: 128 * 128 + 128 }, (_, index) => index.toString(16) + mark);
+    expect(stored.filter((alias) => readAlias(aliasName(alias)) !== alias)).toEqual([]);
+  },
+);
