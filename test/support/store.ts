@@ -11,10 +11,15 @@ export function holderOf({ config, key, nonce }: StoredTicket): Holder {
   return { incarnation: config.incarnation, key, nonce };
 }
 
+/** A lib/clock.lua that reads the time from a key. */
+export function settableClockAt(key: string): string {
+  return `local function nowMs() return tonumber(redis.call('GET', '${key}')) end\n`;
+}
+
 /** Stores on one real Redis, for tests that look below the API or set the scripts' clock. */
 export function useStores(startServer = testRedis) {
   const clockKey = `fairline-test:clock:${crypto.randomUUID()}`;
-  const settableClock = `local function nowMs() return tonumber(redis.call('GET', '${clockKey}')) end\n`;
+  const settableClock = settableClockAt(clockKey);
   const stores: QueueStore[] = [];
   const queues: string[] = [];
   let server: Awaited<ReturnType<typeof testRedis>>;

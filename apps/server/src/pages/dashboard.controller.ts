@@ -34,7 +34,7 @@ export class DashboardController {
   @Get()
   async page(@Req() { url }: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
     // Addresses are relative, so that a proxy can mount Fairline under a path.
-    if (/^[^?]*\/(\?|$)/.test(url)) return reply.redirect('../admin');
+    if (/^[^?]*\/(\?|$)/.test(url)) return reply.redirect('../admin', 302);
     const { file, css = [] } = this.files.entry('src/admin/dashboard.tsx');
     await reply.headers(HEADERS).send(`<!doctype html>
 <html lang="en">

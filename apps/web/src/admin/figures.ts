@@ -14,9 +14,9 @@ export function countText(count: number): string {
   return COUNT.format(count);
 }
 
-/** The largest unit and the next, such as "2 h 5 min". */
+/** The largest unit and the next, such as "2 h 5 min". Past five minutes, no wait is good to the second. */
 export function durationText(exactSeconds: number): string {
-  const seconds = Math.round(exactSeconds);
+  const seconds = exactSeconds > 300 ? Math.round(exactSeconds / 60) * 60 : Math.round(exactSeconds);
   const first = UNITS.findIndex(([, size]) => seconds >= size);
   if (first < 0) return '0 s';
   return UNITS.map(([unit, size], i) => ({

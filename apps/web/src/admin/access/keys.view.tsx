@@ -66,7 +66,7 @@ export function KeysView(): JSX.Element {
       <Form class="card stack" onSubmit={(field, form) => action.run(() => make(field, form))}>
         <h2>New key</h2>
         <div class="row">
-          <Input label="Name" name="name" placeholder="Desk 2" required />
+          <Input label="Name" name="name" placeholder="Such as Desk 2" required />
           <Input label="Queues, with commas between" name="queues" placeholder="All queues" />
         </div>
         <fieldset>

@@ -37,7 +37,7 @@ export function LogView(): JSX.Element {
             By: ({ key }) => (key ? <span class="text">Key “{key.name}”</span> : 'Admin'),
             Address: ({ address }) => address,
             Action: ({ action }) => <strong>{action}</strong>,
-            Queue: ({ queue }) => <span class="text">{queue}</span>,
+            Queue: ({ queue }) => queue,
             Details: (entry) => <span class="text muted">{detailsText(entry)}</span>,
           }}
         />

@@ -67,8 +67,8 @@ function Charts({ history: { points, stepSeconds } }: { history: History }): JSX
         scale={TIME}
         times={times}
         lines={{
-          Median: points.map(({ waitSeconds }) => waitSeconds?.p50 ?? null),
           '90%': points.map(({ waitSeconds }) => waitSeconds?.p90 ?? null),
+          Median: points.map(({ waitSeconds }) => waitSeconds?.p50 ?? null),
           'Gave up': points.map(({ gaveUpAfterSeconds }) => gaveUpAfterSeconds?.p50 ?? null),
         }}
       />

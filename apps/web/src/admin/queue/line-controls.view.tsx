@@ -85,12 +85,12 @@ export function LineControls({ queue: { name, settings, counts }, refresh }: Que
           question="Close the queue?"
           verb="Close the queue"
           work={(field) =>
-            change({ status: 'closed', message: field('message').trim() || null }).then(report)
+            change({ status: 'closed', message: field('message').trim() || undefined }).then(report)
           }
           onClose={onClose}
         >
           <p>Nobody new can join, and automatic admission stops. Those who are waiting keep their places.</p>
-          <Input label="Message to visitors" name="message" placeholder="Sold out" />
+          <Input label="Message to visitors" name="message" placeholder="Such as “Sold out”" />
         </Confirm>
       )}
       {asking === 'bypass' && (
@@ -122,7 +122,7 @@ export function LineControls({ queue: { name, settings, counts }, refresh }: Que
             Everyone waiting or away ({countText(counts.waiting + counts.away)} now) loses their place. Those
             inside stay. This cannot be undone.
           </p>
-          <Input label="Reason, shown to them" name="reason" placeholder="Sold out" />
+          <Input label="Reason, shown to them" name="reason" placeholder="Such as “Sold out”" />
         </Confirm>
       )}
     </section>

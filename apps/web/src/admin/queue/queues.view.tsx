@@ -78,8 +78,8 @@ function NewQueue(): JSX.Element {
     <Form class="card stack" onSubmit={(field) => action.run(() => create(field))}>
       <h2>New queue</h2>
       <div class="row">
-        <Input label="Name, as in its address" name="name" placeholder="spring-sale" required />
-        <Input label="Title, shown to visitors" name="title" placeholder="Spring sale" />
+        <Input label="Name, as in its address" name="name" placeholder="Such as spring-sale" required />
+        <Input label="Title, shown to visitors" name="title" placeholder="Optional" />
         <button class="primary">Create queue</button>
       </div>
       <p class="muted">Its daily numbers will restart at midnight in your time zone, {OWN_ZONE}.</p>

@@ -6,9 +6,15 @@ import { Form } from '../controls/form.view.tsx';
 import { Outcome } from '../controls/outcome.view.tsx';
 import type { QueueProps } from '../queue/line-controls.view.tsx';
 import { SettingField } from './setting.field.tsx';
-import { readSetting, type SettingName, showSetting } from './settings.table.ts';
+import { readSetting, type SettingName, SETTINGS, showSetting } from './settings.table.ts';
 
 type Drafts = Partial<Record<SettingName, string>>;
+
+/** The API names a setting as scripts know it, which is not what the form calls it. */
+function rethrowWithLabel(cause: Error): never {
+  const [label] = Object.entries(SETTINGS).find(([name]) => cause.message.startsWith(name))?.[1] ?? [];
+  throw label ? new Error(`${label}: ${cause.message}`, { cause }) : cause;
+}
 
 /**
  * A field follows the live value until it is edited, and only edited fields are sent, so two operators overwrite
@@ -34,7 +40,7 @@ export function SettingsForm({
   const save = async (): Promise<string> => {
     if (changes.length === 0) return 'Nothing has changed.';
     const body = Object.fromEntries(changes.map(([name, text]) => [name, readSetting(name, text)]));
-    await api.send('PATCH', `queues/${queue.name}`, body);
+    await api.send('PATCH', `queues/${queue.name}`, body).catch(rethrowWithLabel);
     await refresh();
     // What was typed during the request stays.
     setDrafts((now) =>

@@ -98,10 +98,15 @@ export function TicketList({ name, revision, showLane, onAct }: Props): JSX.Elem
               <strong>{number}</strong> <span class="muted">{alias}</span>
             </span>
           ),
-          State: (ticket) => <span class="text">{stateText(ticket)}</span>,
-          'User id': ({ userId }) => <bdi class="text">{userId}</bdi>,
+          State: (ticket) => (
+            <span class="entry">
+              <span class="text">{stateText(ticket)}</span> <small>Joined {timeText(ticket.joinedAt)}</small>
+            </span>
+          ),
+          'User id':
+            Boolean(data?.tickets.some(({ userId }) => userId)) &&
+            (({ userId }) => <bdi class="text">{userId}</bdi>),
           Lane: showLane && (({ lane }) => lane),
-          Joined: ({ joinedAt }) => timeText(joinedAt),
           Actions: may('serve') && ((ticket) => <TicketActions ticket={ticket} onAct={onAct} />),
         }}
       />
