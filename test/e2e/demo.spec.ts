@@ -53,6 +53,6 @@ test('a newcomer waits behind the crowd, shops and finishes; Ctrl-C leaves nothi
 
 test('a bad option is refused by name', async () => {
   start('--crowd', 'many');
-  expect(await demo.exited()).toBe(1);
+  expect(await demo.exited()).toBe(2);
   expect(demo.output()).toMatch(/--crowd.*whole number from 0 to 500/);
 });

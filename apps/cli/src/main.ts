@@ -1,21 +1,33 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, CommanderError } from 'commander';
+import { wholeNumber } from './arguments.ts';
 import type { DemoOptions } from './demo/demo.command.ts';
+import { EXIT, Failure } from './failure.ts';
+import { addLineCommands } from './line/line.commands.ts';
+import { addTicketCommands } from './line/ticket.commands.ts';
+import { addQueueCommands } from './queues/queue.commands.ts';
+import { addStatusCommands } from './queues/status.commands.ts';
+import { warn } from './terminal/output.ts';
 
 const { version, description } = createRequire(import.meta.url)('fairline/package.json') as {
   version: string;
   description: string;
 };
 
-function wholeNumberUpTo(max: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text.trim()) && Number(text) <= max) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from 0 to ${max}.`);
-  };
-}
+const program = new Command('fairline')
+  .description(description)
+  .version(version)
+  .showHelpAfterError('Add --help to see the usage.')
+  .exitOverride()
+  .addHelpText(
+    'after',
+    `
+Beside the data folder of a running \`fairline serve\`, no variable is needed.
+Elsewhere set FAIRLINE_URL and FAIRLINE_ADMIN_TOKEN (the admin token, or a key).
 
-const program = new Command('fairline').description(description).version(version).showHelpAfterError();
+Exit codes: 0 done, 1 refused, 2 bad input, 3 server out of reach, 4 bad token.`,
+  );
 
 program
   .command('serve')
@@ -42,16 +54,31 @@ Settings come from the environment:
 program
   .command('demo')
   .description('run a small shop behind a queue, with a simulated crowd')
-  .option('--port <port>', "the shop's port; 0 is any free one", wholeNumberUpTo(65_535), 0)
-  .option('--crowd <size>', 'how many visitors to simulate', wholeNumberUpTo(500), 40)
+  .option('--port <port>', "the shop's port; 0 is any free one", wholeNumber(0, 65_535), 0)
+  .option('--crowd <size>', 'how many visitors to simulate', wholeNumber(0, 500), 40)
   .action(async (options: DemoOptions) => {
     const { demo } = await import('./demo/demo.command.ts');
     await demo(options);
   });
 
+program.commandsGroup('Queues:');
+addStatusCommands(program);
+addQueueCommands(program);
+program.commandsGroup('The line:');
+addLineCommands(program);
+addTicketCommands(program);
+
 try {
   await program.parseAsync();
 } catch (error) {
-  process.stderr.write(`${(error as Error).message}\n`);
-  process.exitCode = 1;
+  if (error instanceof CommanderError) {
+    // Commander has already printed the help, the version or its complaint.
+    process.exitCode = error.exitCode && EXIT.badInput;
+  } else if (error instanceof Failure) {
+    warn([error.message, ...error.advice]);
+    process.exitCode = EXIT[error.kind];
+  } else {
+    warn((error as Error).message.split('\n'));
+    process.exitCode = 1;
+  }
 }

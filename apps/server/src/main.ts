@@ -1,5 +1,5 @@
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
-import { banner, DEMO_QUEUE } from './boot/banner.ts';
+import { banner, DEMO_QUEUE, localOrigin } from './boot/banner.ts';
 import { Lifetime } from './boot/lifetime.ts';
 import { explainStartFailure } from './boot/start-failure.ts';
 import { openStorage } from './boot/storage.ts';
@@ -7,6 +7,10 @@ import { type Environment, readEnvironment, unknownVariables } from './config/en
 
 /** Its presence in the data folder keeps a deleted demo queue from coming back. */
 const FIRST_START_FILE = 'first-start';
+/** Tells the other `fairline` commands where the folder's server listens. */
+const SERVER_FILE = 'server.json';
+/** Read by those commands, which often share a shell with the server. */
+const CLI_VARIABLE = 'FAIRLINE_URL';
 
 /** Serves until a signal ends the process. Rejects if the environment is wrong. */
 export async function serve(): Promise<void> {
@@ -21,7 +25,7 @@ export async function serve(): Promise<void> {
     },
     destination({ sync: true }),
   );
-  for (const name of unknownVariables(process.env))
+  for (const name of unknownVariables(process.env).filter((each) => each !== CLI_VARIABLE))
     logger.warn(`${name} is not a Fairline variable and is ignored.`);
 
   const lifetime = new Lifetime(logger);
@@ -48,6 +52,11 @@ async function start(env: Environment, logger: Logger, lifetime: Lifetime): Prom
     logger,
   });
   lifetime.defer(() => server.close());
+  folder?.write(
+    SERVER_FILE,
+    `${JSON.stringify({ url: localOrigin(env.HOST, server.port), pid: process.pid })}\n`,
+  );
+  lifetime.defer(() => folder?.remove(SERVER_FILE));
 
   const madeDemo = folder !== undefined && !folder.has(FIRST_START_FILE);
   if (madeDemo) {

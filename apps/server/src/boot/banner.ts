@@ -16,10 +16,15 @@ const REACHABLE_HOST = new Map([
   ['::', '::1'],
 ]);
 
+/** How this machine reaches a server that listens on `host`. */
+export function localOrigin(host: string, port: number): string {
+  const reachable = REACHABLE_HOST.get(host) ?? host;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
+}
+
 /** What to open, and shell lines that work as pasted. It says where the admin token is, never what it is. */
 export function banner({ host, port, adminTokenFile, madeDemo }: BannerFacts): string {
-  const reachable = REACHABLE_HOST.get(host) ?? host;
-  const origin = `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
+  const origin = localOrigin(host, port);
   const url = (path: string): string => shellWord(origin + path);
   const token = adminTokenFile ? `$(cat ${shellWord(adminTokenFile)})` : '$FAIRLINE_ADMIN_TOKEN';
   const admin = `-H "Authorization: Bearer ${token}"`;

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 
@@ -49,6 +49,10 @@ export class DataFolder {
     const draft = this.file(`${name}.partial`);
     writeFileSync(draft, text, { mode: 0o600, flush: true });
     renameSync(draft, this.file(name));
+  }
+
+  remove(name: string): void {
+    rmSync(this.file(name), { force: true });
   }
 
   release(): void {
