@@ -12,10 +12,15 @@ function atTerminal(verb: string, ...args: string[]) {
   const child = spawn(process.execPath, ['--import', AS_TERMINAL, BIN, verb, stage.queue.name, ...args], {
     env: { ...operatorEnv(stage.proxy.url), TERM: 'xterm' },
   });
+  const closed = once(child, 'close');
   let screen = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => (screen += text));
   return {
-    exited: once(child, 'close').then(([code]) => code as number),
+    async exited() {
+      // Unlike a terminal, an open pipe can keep the command alive.
+      child.stdin.end();
+      return (await closed)[0] as number;
+    },
     shows: (text: string) => until(() => screen.includes(text)),
     type: (keys: string) => child.stdin.write(keys),
   };
@@ -31,7 +36,8 @@ test.each([
   const terminal = atTerminal(verb, ...args);
   await terminal.shows(question);
   terminal.type(keys);
-  expect(await terminal.exited).toBe(1);
+  await terminal.shows('Nothing was changed.');
+  expect(await terminal.exited()).toBe(1);
   expect(await stage.queue.list()).toHaveLength(2);
 });
 
@@ -40,7 +46,7 @@ test('a yes goes ahead', async () => {
   const terminal = atTerminal('clear');
   await terminal.shows('[y/N]');
   terminal.type('Y\r');
-  expect(await terminal.exited).toBe(0);
+  expect(await terminal.exited()).toBe(0);
   expect(await stage.queue.list()).toEqual([]);
 });
 
@@ -52,6 +58,6 @@ test('--yes skips the question, and the bar follows the counts while the drain l
   await stage.queue.drain(5);
   await terminal.shows(`[${'#'.repeat(15)}${'-'.repeat(15)}] 5 of 10`);
   stage.proxy.fault = () => undefined;
-  expect(await terminal.exited).toBe(0);
+  expect(await terminal.exited()).toBe(0);
   expect(await stage.queue.list()).toEqual([]);
 });
