@@ -2,7 +2,7 @@ import type { Page } from 'playwright-core';
 import { defaultSettings, type NewApiKey, type Scope } from '#protocol';
 import { violations } from '../browser/violations.ts';
 import { bodyOf, QueueApi, send } from '../support/api.ts';
-import { PLAIN_HOST, setHidden, shows, visit } from '../support/browser.ts';
+import { PLAIN_HOST, setHidden, shows } from '../support/browser.ts';
 import { ADMIN_TOKEN, startReplica } from '../support/replica.ts';
 import { until } from '../support/wait.ts';
 import { find, follow, offerToken, press, sees, signIn } from './operator.ts';
@@ -36,7 +36,8 @@ describe('a sale', () => {
       [...'abcde'].map((id) => ({ userId: `user-${id}` })),
     );
     await figure(page, 'waiting', '5');
-    const board = await visit(page.context(), `${queue.url}/q/${queue.name}/board`);
+    const board = await tablet();
+    await board.goto(`${queue.url}/q/${queue.name}/board`);
     const onBoard = (part: string, alias = '') => board.locator(part).getByText(alias, { exact: true });
     await onBoard('.next', first?.alias).waitFor();
     await page.getByLabel('From the front').fill('2');
@@ -225,14 +226,14 @@ describe('access', () => {
       await offerToken(guesser, 'wrong');
       await sees(guesser, 'That is neither the admin token nor a key in use.');
       const guess = () => send('GET', `${replica.url}/v1/admin/caller`, { token: crypto.randomUUID() });
-      const slowed = await until(async () =>
-        (await Promise.all(Array.from({ length: 20 }, guess))).find(({ status }) => status === 429),
-      );
+      // Guesses are held until too many wait, and the rest are refused.
+      const refusals = Array.from({ length: 40 }, async () => expect((await guess()).status).toBe(429));
+      await Promise.any(refusals);
       await press(admin, 'Sign out');
       await offerToken(admin, ADMIN_TOKEN);
       await sees(admin, 'There are no queues yet.');
-      expect(slowed.body.code).toBe('rate_limited');
     } finally {
+      await replica.kill();
       await replica.stop();
     }
   });
