@@ -25,8 +25,10 @@ describe('in an empty folder', () => {
 
   test("the banner's addresses open", async () => {
     const server = await home.start();
-    const [, page, docs] = await server.waitFor(/Waiting page +(\S+)\n +API reference +(\S+)\n/);
-    for (const url of [page, docs]) {
+    const [, ...urls] = await server.waitFor(
+      /Waiting page +(\S+)\n +Dashboard +(\S+)\n +API reference +(\S+)\n/,
+    );
+    for (const url of urls) {
       expect(await send('GET', String(url))).toMatchObject({
         status: 200,
         body: expect.stringContaining('<html'),
