@@ -29,7 +29,15 @@ describe('in an empty folder', () => {
       /Waiting page +(\S+)\n +Dashboard +(\S+)\n +API reference +(\S+)\n/,
     );
     for (const url of urls) {
-      expect(await send('GET', String(url))).toMatchObject({
+      // The waiting page redirects until it has seen that the browser keeps its cookies.
+      const cookies: string[] = [];
+      let reply = await send('GET', String(url));
+      for (let hops = 0; reply.status === 302 && hops < 3; hops++) {
+        cookies.push(...(reply.headers['set-cookie'] ?? []).map((cookie) => cookie.replace(/;.*/, '')));
+        const next = new URL(String(reply.headers.location), url).href;
+        reply = await send('GET', next, { headers: { cookie: cookies.join('; ') } });
+      }
+      expect(reply).toMatchObject({
         status: 200,
         body: expect.stringContaining('<html'),
       });

@@ -28,13 +28,14 @@ export class QueueHistory {
     return (await this.read(queue, 'hour', 1)).present;
   }
 
-  /** The flow of the last 45 to 60 seconds, scaled to a minute. */
+  /** The flow of the last minute. The step in which that minute began counts in proportion. */
   async perMinute(queue: string): Promise<Pick<Flow, 'joined' | 'admitted'>> {
-    const { stepMs, present, before } = await this.read(queue, 'hour', 6);
-    const fromMs = Math.ceil((present.atMs - MINUTE_MS) / stepMs) * stepMs;
-    const { joined, admitted } = flowBetween(before(fromMs), present);
-    const scaled = (count: number): number => Math.round((count * MINUTE_MS) / (present.atMs - fromMs));
-    return { joined: scaled(joined), admitted: scaled(admitted) };
+    const { stepMs, present, before } = await this.read(queue, 'hour', 7);
+    const steps = (present.atMs - MINUTE_MS) / stepMs;
+    const [early, late] = [before(Math.floor(steps) * stepMs), before(Math.ceil(steps) * stepMs)];
+    const since = (total: 'joined' | 'admitted'): number =>
+      Math.round(present[total] - early[total] - (late[total] - early[total]) * (steps % 1));
+    return { joined: since('joined'), admitted: since('admitted') };
   }
 
   async range(queue: string, range: HistoryRange): Promise<History> {
