@@ -48,6 +48,7 @@ async function start(env: Environment, logger: Logger, lifetime: Lifetime): Prom
     host: env.HOST,
     port: env.PORT,
     publicUrl: env.FAIRLINE_PUBLIC_URL,
+    replicaAcks: env.FAIRLINE_REPLICA_ACKS,
     trustProxy: env.FAIRLINE_TRUST_PROXY,
     logger,
   });

@@ -22,7 +22,11 @@ export interface RunningServer {
 
 /** Rejects if Redis cannot be reached or the port cannot be had. */
 export async function startServer(config: ServerConfig): Promise<RunningServer> {
-  const store = await QueueStore.open({ address: config.redis, log: config.logger });
+  const store = await QueueStore.open({
+    address: config.redis,
+    replicaAcks: config.replicaAcks,
+    log: config.logger,
+  });
   const app = await NestFactory.create<NestFastifyApplication>(
     AppModule.with(config, store),
     new HttpAdapter(config, store),

@@ -1,4 +1,5 @@
-export type { RedisAddress } from './connection/redis-connection.ts';
+export type { NodeAddress, RedisAddress } from './connection/redis-address.ts';
+export type { AckPolicy } from './connection/replica-acks.ts';
 export type { FeedStep } from './feed/change-feed.ts';
 export type { LineChange } from './feed/line-change.ts';
 export { QueueStore } from './queue-store.ts';

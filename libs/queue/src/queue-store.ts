@@ -2,6 +2,7 @@ import type { Observable } from 'rxjs';
 import { AdminLog } from './access/admin-log.ts';
 import { ApiKeys } from './access/api-keys.ts';
 import { QueueHistory } from './history/queue-history.ts';
+import { preflight } from './connection/preflight.ts';
 import { type ConnectionOptions, RedisConnection } from './connection/redis-connection.ts';
 import { ChangeFeed } from './feed/change-feed.ts';
 import { QueueAudit } from './queues/queue-audit.ts';
@@ -58,8 +59,14 @@ export class QueueStore {
     this.upkeepWakes$ = this.runner.wakes$;
   }
 
+  /** Rejects, with the cause, if Redis cannot be used now. Later outages are ridden out. */
   static async open(options: ConnectionOptions): Promise<QueueStore> {
-    return new QueueStore(await RedisConnection.open(options), options);
+    const connection = new RedisConnection(options);
+    await preflight(connection, options).catch((error: unknown) => {
+      connection.topology.close();
+      throw error;
+    });
+    return new QueueStore(connection, options);
   }
 
   /** The settings that this process last saw, without asking Redis. */
@@ -72,13 +79,14 @@ export class QueueStore {
     return this.loads.submit(queue, null);
   }
 
-  async ping(): Promise<void> {
-    await this.connection.command((redis) => redis.ping());
+  /** In a Cluster one primary is enough, since the others' queues would fail on any replica alike. */
+  ping(): Promise<void> {
+    return this.connection.ping();
   }
 
   close(): void {
     this.presence.close();
     this.feed.close();
-    this.connection.close();
+    this.connection.topology.close();
   }
 }

@@ -1,7 +1,9 @@
 import type { Environment } from '../config/environment.ts';
+import { redisVariable } from '../config/named-redis.ts';
 
 /** Says why the server did not start in terms of the variable to change. */
-export function explainStartFailure(error: unknown, { HOST, PORT, REDIS_URL }: Environment): string {
+export function explainStartFailure(error: unknown, env: Environment): string {
+  const { HOST, PORT, REDIS_URL } = env;
   const { code, syscall, message } = error as NodeJS.ErrnoException;
   const { hostname } = error as { hostname?: string };
   if (code === 'EADDRINUSE')
@@ -13,5 +15,6 @@ export function explainStartFailure(error: unknown, { HOST, PORT, REDIS_URL }: E
   }
   // Only the host of the URL is shown, since the rest may hold a password.
   if (REDIS_URL && /redis/i.test(message)) return `REDIS_URL (${new URL(REDIS_URL).host}): ${message}`;
-  return message;
+  const variable = redisVariable((name) => env[name]);
+  return variable && /redis/i.test(message) ? `${variable}: ${message}` : message;
 }

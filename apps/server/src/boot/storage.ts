@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import { findRedis, LocalRedis } from '#local-redis';
 import type { Environment } from '../config/environment.ts';
+import { namedRedis } from '../config/named-redis.ts';
 import type { ServerConfig } from '../config/server-config.ts';
 import { BadValue, VARIABLES } from '../config/variables.ts';
 import { DataFolder } from './data-folder.ts';
@@ -18,8 +19,9 @@ export interface Storage extends Pick<ServerConfig, 'redis' | 'secrets' | 'admin
 
 /** The Redis and secrets that the environment names, or else those of the data folder. */
 export async function openStorage(env: Environment, logger: Logger, lifetime: Lifetime): Promise<Storage> {
-  const { REDIS_URL: url, FAIRLINE_SECRET: secrets, FAIRLINE_ADMIN_TOKEN: adminToken } = env;
-  if (url && secrets && adminToken) return { redis: { url }, secrets, adminToken };
+  const { FAIRLINE_SECRET: secrets, FAIRLINE_ADMIN_TOKEN: adminToken } = env;
+  const named = namedRedis(env);
+  if (named && secrets && adminToken) return { redis: named, secrets, adminToken };
 
   const folder = new DataFolder(env.FAIRLINE_DATA_DIR);
   lifetime.defer(() => folder.release());

@@ -10,6 +10,8 @@ test('with nothing set it listens on loopback and trusts only loopback', () => {
     FAIRLINE_DATA_DIR: '.fairline',
     FAIRLINE_TRUST_PROXY: ['127.0.0.0/8', '::1/128'],
     FAIRLINE_LOG_LEVEL: 'info',
+    FAIRLINE_REPLICA_ACKS: 'auto',
+    REDIS_TLS: false,
   });
 });
 

@@ -1,10 +1,10 @@
+import { redisProblems } from './named-redis.ts';
 import { BadValue, VARIABLES } from './variables.ts';
 
 export type VariableName = keyof typeof VARIABLES;
 export type Environment = { readonly [Name in VariableName]: ReturnType<(typeof VARIABLES)[Name]> };
 
 const NAMES = Object.keys(VARIABLES) as VariableName[];
-const SHARED_BY_REPLICAS = ['FAIRLINE_SECRET', 'FAIRLINE_ADMIN_TOKEN'] as const;
 
 /** Checks every variable, and throws one error with a line for each that is wrong. A blank one is unset. */
 export function readEnvironment(env: NodeJS.ProcessEnv): Environment {
@@ -19,13 +19,7 @@ export function readEnvironment(env: NodeJS.ProcessEnv): Environment {
       problems.push(`${name} ${error.message}.`);
     }
   }
-  for (const name of SHARED_BY_REPLICAS) {
-    if (text('REDIS_URL') && !text(name)) {
-      problems.push(
-        `${name} must be set when REDIS_URL is, to the same value on every replica. \`openssl rand -hex 32\` makes one.`,
-      );
-    }
-  }
+  problems.push(...redisProblems(text));
   if (problems.length > 0) throw new Error(problems.join('\n'));
   return values as Environment;
 }

@@ -1,11 +1,13 @@
 import type { Logger } from 'pino';
+import type { AckPolicy, RedisAddress } from '#queue';
 
 /** Everything that one replica needs, checked once at start. */
 export interface ServerConfig {
   host: string;
   /** 0 takes any free port. */
   port: number;
-  redis: { url: string } | { socketPath: string };
+  redis: RedisAddress;
+  replicaAcks: AckPolicy;
   /** The first signs and all verify. */
   secrets: readonly [string, ...string[]];
   adminToken: string;

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import type { LevelWithSilent } from 'pino';
+import type { AckPolicy, NodeAddress } from '#queue';
 import { isRange } from '../http/address-ranges.ts';
 
 /** Its message completes a sentence that begins with the variable's name. */
@@ -33,6 +34,25 @@ export const VARIABLES = {
     throw new BadValue(
       'must look like redis[s]://[user:password@]host[:port][/db], with the password percent-encoded',
     );
+  },
+
+  REDIS_SENTINELS: nodeList,
+  REDIS_SENTINEL_NAME: anyText,
+  REDIS_SENTINEL_USERNAME: anyText,
+  REDIS_SENTINEL_PASSWORD: anyText,
+  REDIS_CLUSTER_NODES: nodeList,
+  REDIS_USERNAME: anyText,
+  REDIS_PASSWORD: anyText,
+
+  REDIS_TLS(text = 'false'): boolean {
+    if (/^(true|yes|on|1|false|no|off|0)$/i.test(text)) return /^(true|yes|on|1)$/i.test(text);
+    throw new BadValue(`must be true or false, not ${JSON.stringify(text)}`);
+  },
+
+  FAIRLINE_REPLICA_ACKS(text = 'auto'): AckPolicy {
+    if (text.toLowerCase() === 'auto') return 'auto';
+    if (/^\d$/.test(text)) return Number(text);
+    throw new BadValue(`must be auto or a number of Redis replicas from 0 to 9, not ${JSON.stringify(text)}`);
   },
 
   FAIRLINE_SECRET(text?: string): [string, ...string[]] | undefined {
@@ -81,4 +101,16 @@ function splitList(text: string): string[] {
     .split(',')
     .map((entry) => entry.trim())
     .filter(Boolean);
+}
+
+function anyText(text?: string): string | undefined {
+  return text;
+}
+
+function nodeList(text?: string): NodeAddress[] | undefined {
+  if (text === undefined) return undefined;
+  const entries = splitList(text).map((entry) => /^(?:\[([\da-f:.]+)\]|([\w.-]+)):(\d{1,5})$/i.exec(entry));
+  const nodes = entries.map((match) => ({ host: match?.[1] ?? match?.[2] ?? '', port: Number(match?.[3]) }));
+  if (nodes.length > 0 && nodes.every(({ port }) => port > 0 && port <= 65_535)) return nodes;
+  throw new BadValue('must list host:port pairs, separated by commas, with no scheme or password');
 }

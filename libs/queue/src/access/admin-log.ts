@@ -16,7 +16,7 @@ export class AdminLog {
   }
 
   async append(kind: keyof typeof STREAMS, entry: Omit<LogEntry, 'at'>): Promise<void> {
-    await this.connection.command((redis) =>
+    await this.connection.write(STREAMS[kind], (redis) =>
       redis.xadd(STREAMS[kind], 'MAXLEN', KEPT, '*', 'entry', JSON.stringify(entry)),
     );
   }
@@ -26,7 +26,7 @@ export class AdminLog {
     const places = CURSOR.exec(cursor ? Buffer.from(cursor, 'base64url').toString() : '+_+')?.slice(1);
     if (!places) throw new Refusal('invalid_request', 'cursor must be a nextCursor from the log.');
     const read = Object.values(STREAMS).map(async (key, stream) => {
-      const entries = await this.connection.command((redis) =>
+      const entries = await this.connection.read(key, (redis) =>
         redis.xrevrange(key, places[stream] as string, '-', 'COUNT', limit + 1),
       );
       return entries.map(([id, [, json = '']]) => ({ stream, id, atMs: parseInt(id), json }));

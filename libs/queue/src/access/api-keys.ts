@@ -25,31 +25,31 @@ export class ApiKeys {
   }
 
   async create(wanted: Pick<ApiKey, 'name' | 'queues' | 'scopes'>): Promise<NewApiKey> {
-    if ((await this.connection.command((redis) => redis.hlen(KEYS))) >= MAX_KEYS) {
+    if ((await this.connection.read(KEYS, (redis) => redis.hlen(KEYS))) >= MAX_KEYS) {
       throw new Refusal('conflict', 'There are 1,000 keys, which is the limit. Revoke one first.');
     }
     const key = { id: randomBytes(6).toString('hex'), ...wanted, createdAt: new Date().toISOString() };
     const token = `flk_${key.id}_${randomText(24)}`;
     const stored: StoredKey = { ...key, tokenHash: hash('sha256', token) };
-    await this.connection.command((redis) => redis.hset(KEYS, key.id, JSON.stringify(stored)));
+    await this.connection.write(KEYS, (redis) => redis.hset(KEYS, key.id, JSON.stringify(stored)));
     return { ...key, token };
   }
 
   async list(): Promise<ApiKey[]> {
-    const stored = await this.connection.command((redis) => redis.hvals(KEYS));
+    const stored = await this.connection.read(KEYS, (redis) => redis.hvals(KEYS));
     return stored
       .map((json) => withoutHash(JSON.parse(json) as StoredKey))
       .sort((a, b) => a.createdAt.localeCompare(b.createdAt));
   }
 
   async revoke(id: string): Promise<void> {
-    const deleted = await this.connection.command((redis) => redis.hdel(KEYS, id));
+    const deleted = await this.connection.write(KEYS, (redis) => redis.hdel(KEYS, id));
     if (deleted === 0) throw new Refusal('not_found', 'There is no key with this id.');
   }
 
   async find(token: string): Promise<ApiKey | undefined> {
     const id = TOKEN.exec(token)?.[1];
-    const json = id && (await this.connection.command((redis) => redis.hget(KEYS, id)));
+    const json = id && (await this.connection.read(KEYS, (redis) => redis.hget(KEYS, id)));
     const stored = json ? (JSON.parse(json) as StoredKey) : undefined;
     return stored?.tokenHash === hash('sha256', token) ? withoutHash(stored) : undefined;
   }

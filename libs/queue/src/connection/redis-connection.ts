@@ -1,9 +1,12 @@
-import { Redis, ReplyError } from 'ioredis';
-import { exhaustMap, interval, Subject, type Subscription } from 'rxjs';
+import { type Redis, ReplyError } from 'ioredis';
+import { Subject } from 'rxjs';
 import { Refusal } from '#protocol';
 import { type LuaReader, readScript, SCRIPT_NAMES } from '../scripts/script-source.ts';
-
-export type RedisAddress = { url: string } | { socketPath: string };
+import { ClusterTopology } from './cluster-topology.ts';
+import { type Call, Primary } from './primary.ts';
+import { createClient, type NodeAddress, type RedisAddress } from './redis-address.ts';
+import type { AckPolicy } from './replica-acks.ts';
+import { onePrimary, type Topology } from './topology.ts';
 
 export interface StoreLog {
   info(message: string): void;
@@ -13,106 +16,104 @@ export interface StoreLog {
 export interface ConnectionOptions {
   address: RedisAddress;
   log: StoreLog;
+  replicaAcks?: AckPolicy;
   readLua?: LuaReader;
 }
 
-const COMMAND_TIMEOUT_MS = 2000;
-const PING_EVERY_MS = 1000;
 /** Replies with which a working Redis says "not now". Any other error reply is a fault of ours. */
-const PASSING_REPLY = /^(OOM|LOADING|BUSY|READONLY|MISCONF|MASTERDOWN|NOREPLICAS|CLUSTERDOWN|TRYAGAIN)\b/;
+const PASSING_REPLY =
+  /^(OOM|LOADING|BUSY|READONLY|MISCONF|MASTERDOWN|NOREPLICAS|CLUSTERDOWN|TRYAGAIN|MOVED|ASK|UNBLOCKED|ERR WAIT cannot)\b/;
 
 type ScriptCommand = (keyCount: number, keys: readonly string[], ...args: string[]) => Promise<unknown>;
 
-function createClient(address: RedisAddress): Redis {
-  const options = {
-    lazyConnect: true,
-    // A command whose reply is lost may have run, so it fails at once and is never sent again.
-    autoResendUnfulfilledCommands: false,
-    maxRetriesPerRequest: 0,
-    enableOfflineQueue: false,
-    commandTimeout: COMMAND_TIMEOUT_MS,
-    connectTimeout: COMMAND_TIMEOUT_MS,
-    disconnectTimeout: 100,
-    retryStrategy: (attempt: number): number => Math.min(attempt * 50, 500),
-  };
-  return 'url' in address
-    ? new Redis(address.url, options)
-    : new Redis({ ...options, path: address.socketPath });
-}
-
-function asUnavailable(error: Error, failures$: Subject<string>): never {
-  const reason = PASSING_REPLY.exec(error.message)?.[1];
-  failures$.next(reason ?? (error instanceof ReplyError ? 'ERR' : 'UNREACHABLE'));
-  if (error instanceof ReplyError && !reason) throw error;
-  const cause = reason ? `Redis cannot serve this now (${reason}).` : 'Redis is out of reach.';
-  throw new Refusal('unavailable', `${cause} Retry with the same key.`);
-}
-
 /** The process's way to Redis. Calls fail quickly, as `unavailable`, while Redis is down or hangs. */
 export class RedisConnection {
-  /** Why each failed call failed: the first word of Redis's reply, or UNREACHABLE. */
+  /** Why each failed call failed: the first word of Redis's reply, UNCONFIRMED or UNREACHABLE. */
   readonly failures$ = new Subject<string>();
-  private readonly fail = (error: Error): never => asUnavailable(error, this.failures$);
-  private readonly client: Redis;
-  private readonly watchdog: Subscription;
+  readonly topology: Topology;
+  private readonly address: RedisAddress;
+  private readonly onlyReads = new Set<string>();
 
-  private constructor(client: Redis, { log, readLua }: ConnectionOptions) {
-    this.client = client;
-    for (const name of SCRIPT_NAMES)
-      client.defineCommand(`fairline:${name}`, { lua: readScript(name, readLua) });
-    let up = true;
-    client.on('reconnecting', () => {
-      if (up) log.warn({}, 'Lost the connection to Redis');
-      up = false;
-    });
-    client.on('ready', () => {
-      log.info('Connected to Redis again');
-      up = true;
-    });
-    this.watchdog = interval(PING_EVERY_MS)
-      .pipe(exhaustMap(() => this.dropIfSilent()))
-      .subscribe();
-  }
-
-  /** Rejects, with the cause, if Redis cannot be reached now. Later outages are ridden out. */
-  static async open(options: ConnectionOptions): Promise<RedisConnection> {
-    const client = createClient(options.address);
-    let cause: Error | undefined;
-    client.on('error', (error: Error) => (cause = error));
-    try {
-      await client.connect();
-    } catch (error) {
-      client.disconnect();
-      throw new Error(`Cannot reach Redis: ${(cause ?? (error as Error)).message}`, { cause: error });
+  constructor({ address, log, replicaAcks = 'auto', readLua }: ConnectionOptions) {
+    const scripts: Record<string, { lua: string }> = {};
+    for (const name of SCRIPT_NAMES) {
+      const lua = readScript(name, readLua);
+      scripts[`fairline:${name}`] = { lua };
+      if (lua.startsWith('#!lua flags=no-writes')) this.onlyReads.add(name);
     }
-    return new RedisConnection(client, options);
+    const createPrimary = (node?: NodeAddress): Primary =>
+      new Primary({
+        acks: replicaAcks,
+        onChange: (isUp) =>
+          isUp ? log.info('Connected to Redis again') : log.warn({ node }, 'Lost the connection to Redis'),
+        createClient: () => {
+          const client = createClient(address, node);
+          for (const [name, script] of Object.entries(scripts)) client.defineCommand(name, script);
+          return client;
+        },
+      });
+    this.address = address;
+    this.topology =
+      'clusterNodes' in address
+        ? new ClusterTopology({
+            seeds: address.clusterNodes,
+            createClient: (node) => createClient(address, node),
+            createPrimary,
+          })
+        : onePrimary(createPrimary());
   }
 
   script(name: string, keys: readonly string[], ...args: string[]): Promise<unknown> {
-    const commands = this.client as unknown as Record<string, ScriptCommand>;
-    return (commands[`fairline:${name}`] as ScriptCommand)(keys.length, keys, ...args).catch(this.fail);
+    const call: Call<unknown> = (client) =>
+      ((client as unknown as Record<string, ScriptCommand>)[`fairline:${name}`] as ScriptCommand)(
+        keys.length,
+        keys,
+        ...args,
+      );
+    return this[this.onlyReads.has(name) ? 'read' : 'write'](keys[0] as string, call);
   }
 
-  command<T>(send: (client: Redis) => Promise<T>): Promise<T> {
-    return send(this.client).catch(this.fail);
+  /** `key` decides where the call goes. */
+  read<T>(key: string, call: Call<T>): Promise<T> {
+    return this.route(key, (primary) => primary.read(call));
   }
 
-  /** A second connection with the same settings, not yet open, for subscriptions. */
-  duplicate(): Redis {
-    return this.client.duplicate({ autoResubscribe: false });
+  /** Resolves only once the write is as safe as Redis can make it. */
+  write<T>(key: string, call: Call<T>): Promise<T> {
+    return this.route(key, (primary) => primary.write(key, call));
   }
 
-  close(): void {
-    this.watchdog.unsubscribe();
-    this.client.disconnect();
+  async ping(): Promise<void> {
+    const pings = this.topology.primaries().map((primary) => primary.read((client) => client.ping()));
+    await Promise.any(pings).catch((error: Error) => this.fail(error));
   }
 
-  /** A peer that vanished leaves the socket open for minutes. */
-  private async dropIfSilent(): Promise<void> {
-    const { stream } = this.client;
-    if (this.client.status !== 'ready') return;
-    await this.client.ping().catch((error: unknown) => {
-      if (!(error instanceof ReplyError)) stream.destroy();
-    });
+  /** Whether a read of this key can show what a failover would undo. */
+  isReplicated(key: string): boolean {
+    return this.topology.primaryOf(key)?.acks.areNeeded ?? false;
+  }
+
+  /** A client for subscriptions, not yet connected. In a Cluster, any node hears every message. */
+  createSubscriber(): Redis {
+    return createClient(this.address, this.topology.anyNode());
+  }
+
+  private route<T>(key: string, send: (primary: Primary) => Promise<T>): Promise<T> {
+    const primary = this.topology.primaryOf(key);
+    return (primary ? send(primary) : Promise.reject(new Error('No primary serves this slot'))).catch(
+      (error: Error) => this.fail(error),
+    );
+  }
+
+  private fail(error: Error): never {
+    const reason = PASSING_REPLY.exec(error.message)?.[1]?.split(' ')[0];
+    const isFault = error instanceof ReplyError && !reason;
+    this.failures$.next(
+      reason ?? (isFault ? 'ERR' : error instanceof Refusal ? 'UNCONFIRMED' : 'UNREACHABLE'),
+    );
+    if (isFault || error instanceof Refusal) throw error;
+    if (reason === 'MOVED') void this.topology.refresh();
+    const cause = reason ? `Redis cannot serve this now (${reason}).` : 'Redis is out of reach.';
+    throw new Refusal('unavailable', `${cause} Retry with the same key.`);
   }
 }

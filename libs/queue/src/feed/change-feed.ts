@@ -15,24 +15,24 @@ export interface FeedStep extends Moment {
   waiting: number;
 }
 
+const WATCHDOG_MS = 3000;
+
 /** Lost wake-ups are made good by polling, so failures to subscribe need no handling. */
 function ignore(): void {}
 
 /** Lets a process follow what changes in a queue's line. */
 export class ChangeFeed {
   private readonly runner: ScriptRunner;
-  private readonly subscriber: Redis;
+  private readonly connection: RedisConnection;
+  private subscriber: Redis;
+  private closed = false;
+  private readonly watchdog = setInterval(() => void this.replaceIfSilent(), WATCHDOG_MS);
   private readonly listeners = new Map<string, Set<() => void>>();
 
   constructor(connection: RedisConnection, runner: ScriptRunner) {
     this.runner = runner;
-    this.subscriber = connection.duplicate();
-    this.subscriber.on('error', ignore);
-    this.subscriber.on('message', (channel: string) => this.wake(channel));
-    this.subscriber.on('ready', () => {
-      for (const channel of this.listeners.keys()) this.subscribe(channel);
-    });
-    this.subscriber.connect().catch(ignore);
+    this.connection = connection;
+    this.subscriber = this.connect();
   }
 
   /** The changes after `version`, or a reset if it is undefined or lost, and the tickets with these keys. */
@@ -60,7 +60,32 @@ export class ChangeFeed {
   }
 
   close(): void {
+    this.closed = true;
+    clearInterval(this.watchdog);
     this.subscriber.disconnect();
+  }
+
+  private connect(): Redis {
+    const subscriber = this.connection.createSubscriber();
+    subscriber.on('error', ignore);
+    subscriber.on('message', (channel: string) => this.wake(channel));
+    subscriber.on('ready', () => {
+      for (const channel of this.listeners.keys()) this.subscribe(channel);
+    });
+    subscriber.connect().catch(ignore);
+    return subscriber;
+  }
+
+  /** Its Cluster node may be gone for good. */
+  private async replaceIfSilent(): Promise<void> {
+    const { subscriber } = this;
+    const isAlive = await subscriber.ping().then(
+      () => true,
+      () => false,
+    );
+    if (isAlive || this.closed || subscriber !== this.subscriber) return;
+    subscriber.disconnect();
+    this.subscriber = this.connect();
   }
 
   private subscribe(channel: string): void {

@@ -1,9 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import type { QueueSettings } from '#protocol';
+import { type QueueSettings, Refusal } from '#protocol';
 import { compileNumberFormat, type NumberFormat } from '../numbers/number-format.ts';
 import type { StoredConfig } from '../scripts/script-types.ts';
 import { type QueueKeys, queueKeys } from './queue-keys.ts';
 import { rulesOf } from './queue-rules.ts';
+
+/** The version of what Fairline stores in Redis. Raise it with any change that an older build would misread. */
+export const FORMAT = 1;
 
 /** What is stored of a queue besides its tickets and counters. */
 export interface QueueDefinition {
@@ -40,13 +43,16 @@ export function encodeConfig(definition: QueueDefinition): StoredConfig {
   const numberFormats = [...new Set([...definition.numberFormats, settings.numberFormat])];
   return {
     revision: randomText(9),
-    config: JSON.stringify({ incarnation, shard, salt, seed, settings, numberFormats }),
+    config: JSON.stringify({ format: FORMAT, incarnation, shard, salt, seed, settings, numberFormats }),
     rules: JSON.stringify(rulesOf(settings)),
   };
 }
 
 export function decodeConfig(name: string, revision: string, stored: string): QueueConfig {
-  const definition = JSON.parse(stored) as QueueDefinition;
+  const { format, ...definition } = JSON.parse(stored) as QueueDefinition & { format: number };
+  // During an upgrade, a replica that is still old must leave what a new one has converted alone.
+  if (format > FORMAT)
+    throw new Refusal('unavailable', `Queue "${name}" has data of a newer Fairline than this replica.`);
   const { numberFormats, settings } = definition;
   return {
     ...definition,

@@ -44,7 +44,7 @@ export class QueueRegistry {
 
   /** Every queue's name, and for a while those of deleted queues. */
   async names(): Promise<string[]> {
-    return (await this.connection.command((redis) => redis.hkeys(REGISTRY_KEYS[0]))).sort();
+    return (await this.connection.read(REGISTRY_KEYS[0], (redis) => redis.hkeys(REGISTRY_KEYS[0]))).sort();
   }
 
   /** Returns false, and changes nothing, if the queue exists. */

@@ -36,14 +36,21 @@ export class ScriptRunner {
     return this.configs.get(queue);
   }
 
+  isReplicated({ keys }: QueueConfig): boolean {
+    return this.connection.isReplicated(keys.all[0] as string);
+  }
+
   async loadConfig(queue: string): Promise<QueueConfig> {
     if (!QUEUE_NAME.test(queue)) throw refusalOf('queue_not_found', queue);
     const meta = queueKey(queue, 'meta');
     const known = this.configs.get(queue);
     // The definition can hold a logo, so it is fetched only when it has changed.
-    if (known && known.revision === (await this.connection.command((redis) => redis.hget(meta, 'revision'))))
+    if (
+      known &&
+      known.revision === (await this.connection.read(meta, (redis) => redis.hget(meta, 'revision')))
+    )
       return known;
-    const [revision, stored] = await this.connection.command((redis) =>
+    const [revision, stored] = await this.connection.read(meta, (redis) =>
       redis.hmget(meta, 'revision', 'config'),
     );
     if (!revision || !stored) {

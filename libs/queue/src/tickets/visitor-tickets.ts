@@ -39,11 +39,13 @@ function ownedBy(holders: Holder[], result: Moment & { rows: Rows }): (StoredTic
 export class VisitorTickets {
   /** The size of each batch that goes to Redis. */
   readonly batches$ = new Subject<{ kind: 'join' | 'read' | 'act'; size: number }>();
+  private readonly runner: ScriptRunner;
   private readonly joins: GroupCommit<Entrant, StoredTicket>;
   private readonly reads: GroupCommit<Holder, StoredTicket>;
   private readonly actions: GroupCommit<HolderAction, StoredTicket>;
 
   constructor(runner: ScriptRunner, presence: Presence) {
+    this.runner = runner;
     this.joins = new GroupCommit(async (queue, entrants) => {
       this.batches$.next({ kind: 'join', size: entrants.length });
       const result = await runJoin(runner, queue, entrants);
@@ -74,10 +76,15 @@ export class VisitorTickets {
     return this.joins.submit(queue, entrant);
   }
 
-  /** Reads as the holder showing: it claims an admission, or returns an away ticket, before it answers. */
+  /**
+   * Reads as the holder showing: it claims an admission, or returns an away ticket, before it answers.
+   * An admission yields a pass, so where Redis has replicas it is read as a write is, and confirmed.
+   */
   async read(queue: string, holder: Holder): Promise<StoredTicket> {
     const ticket = await this.peek(queue, holder);
-    const mustShow = ticket.state === 'away' || (ticket.state === 'admitted' && ticket.unclaimed);
+    const mustShow =
+      ticket.state === 'away' ||
+      (ticket.state === 'admitted' && (ticket.unclaimed || this.runner.isReplicated(ticket.config)));
     return mustShow ? this.actions.submit(queue, { name: 'show', holder }) : ticket;
   }
 
