@@ -56,8 +56,12 @@ test.each([
     };
     const small = await opening(1);
     expect(await opening(50)).toEqual(small);
-    const writes = small.filter((command) => !/^(H?M?GET|HLEN|ZCARD|ZRANK|ZRANGE|PUBLISH) /.test(command));
-    expect(new Set(writes.map((command) => command.replace(/ \d+$/, '')))).toEqual(new Set(['HSET :meta']));
+    const writes = small.filter(
+      (command) => !/^(H?M?GET|HGETALL|HLEN|XREVRANGE|ZCARD|ZRANK|ZRANGE|PUBLISH) /.test(command),
+    );
+    expect(new Set(writes.map((command) => command.replace(/ \d+$/, '')))).toEqual(
+      new Set(['HSET :meta', 'XADD :history:hour', 'XADD :history:day']),
+    );
   },
 );
 
