@@ -46,8 +46,10 @@ test('a lost record is reported, since the counts no longer sum to joined', asyn
 test('the scheduled audit repairs by itself', async () => {
   const { queue, lane, members } = await damagedQueue();
   await redis.zrem(lane, at(members, 1));
-  const tally = JSON.parse(String(await redis.hget(keyOf(queue, 'meta'), 'tally'))) as object;
-  await redis.hset(keyOf(queue, 'meta'), 'tally', JSON.stringify({ ...tally, auditedAt: 0 }));
+  const backdate = `local tally = cmsgpack.unpack(redis.call('HGET', KEYS[1], 'tally'))
+    tally.auditedAt = 0
+    redis.call('HSET', KEYS[1], 'tally', cmsgpack.pack(tally))`;
+  await redis.eval(backdate, 1, keyOf(queue, 'meta'));
   await queue.update({ title: 'Wakes the upkeep' });
   await eventually(async () => expect((await queue.describe()).counts.waiting).toBe(1000));
 });

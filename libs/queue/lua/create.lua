@@ -15,5 +15,5 @@ local tally = {
 }
 for _, state in ipairs(END_STATES) do tally[state] = 0 end
 redis.call('HSET', KEYS[1],
-  'revision', args.revision, 'config', args.config, 'rules', args.rules, 'tally', cjson.encode(tally))
+  'revision', args.revision, 'config', args.config, 'rules', cmsgpack.pack(args.rules), 'tally', cmsgpack.pack(tally))
 return cjson.encode('created')

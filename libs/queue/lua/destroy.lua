@@ -8,7 +8,7 @@
 return withQueue(function(queue, args)
   local live = waitingOrAway(queue) + redis.call('ZCOUNT', queue.keys.admitted, '(' .. queue.now, 'inf')
   if live > 0 and not args.force then return { refusal = 'queue_not_empty' } end
-  redis.call('UNLINK', unpack(KEYS))
+  redis.call('UNLINK', unpack(KEYS, queue.firstKey, queue.lastKey))
   wakeWatchers(queue)
   return {}
 end)

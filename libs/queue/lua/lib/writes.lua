@@ -99,7 +99,7 @@ local function changeQueue(body)
     appendFeed(queue)
     saveWaitsAndCalls(queue)
     if queue.written or #queue.changes > 0 then
-      redis.call('HSET', queue.keys.meta, 'tally', cjson.encode(queue.tally))
+      redis.call('HSET', queue.keys.meta, 'tally', cmsgpack.pack(queue.tally))
     end
     result.wake = queue.wake
     return result

@@ -63,6 +63,11 @@ export class RedisConnection {
         : onePrimary(createPrimary());
   }
 
+  /** In a Cluster, one call can reach only one queue. */
+  get isCluster(): boolean {
+    return 'clusterNodes' in this.address;
+  }
+
   script(name: string, keys: readonly string[], ...args: string[]): Promise<unknown> {
     const call: Call<unknown> = (client) =>
       ((client as unknown as Record<string, ScriptCommand>)[`fairline:${name}`] as ScriptCommand)(

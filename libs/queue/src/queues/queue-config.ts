@@ -44,7 +44,7 @@ export function encodeConfig(definition: QueueDefinition): StoredConfig {
   return {
     revision: randomText(9),
     config: JSON.stringify({ format: FORMAT, incarnation, shard, salt, seed, settings, numberFormats }),
-    rules: JSON.stringify(rulesOf(settings)),
+    rules: rulesOf(settings),
   };
 }
 

@@ -3,8 +3,9 @@ import { QUEUE_NAME, Refusal } from '#protocol';
 import type { RedisConnection } from '../connection/redis-connection.ts';
 import { decodeConfig, type QueueConfig } from '../queues/queue-config.ts';
 import { queueKey } from '../queues/queue-keys.ts';
+import { JobCalls } from './job-calls.ts';
 import { refusalOf, type RefusalTag } from './refusals.ts';
-import type { QueueScripts, RegistryScripts, Rows } from './script-types.ts';
+import type { QueueScripts, RegistryScripts } from './script-types.ts';
 
 /** The settings and the Redis time at which a result holds. */
 export interface Moment {
@@ -25,10 +26,12 @@ export class ScriptRunner {
   /** Names each queue in which this process made something fall due. */
   readonly wakes$ = new Subject<string>();
   private readonly connection: RedisConnection;
+  private readonly calls: JobCalls;
   private readonly configs = new Map<string, QueueConfig>();
 
   constructor(connection: RedisConnection) {
     this.connection = connection;
+    this.calls = new JobCalls(connection);
   }
 
   /** The copy at hand, which may be out of date. */
@@ -87,15 +90,20 @@ export class ScriptRunner {
     args: QueueScripts[Name]['args'],
   ): Promise<Ran<Name> | undefined> {
     const keys = script === 'read' ? config.keys.forReading : config.keys.all;
-    const reply = await this.connection.script(script, keys, config.revision, JSON.stringify(args));
+    const reply = await this.calls.send(script, {
+      keys,
+      revision: config.revision,
+      args: JSON.stringify(args),
+    });
     if (reply === null) return undefined;
-    const [json, rows] = reply as [string, Rows?];
+    if (typeof reply === 'string') throw new Error(`The ${script} script failed: ${reply}`);
+    const [now, presence, json, rows] = reply;
     const result = JSON.parse(json) as Ran<Name> & { refusal?: RefusalTag; wake?: true };
     if (result.refusal) throw refusalOf(result.refusal, config.name);
     if (result.wake) this.wakes$.next(config.name);
     const beforeOpening = 'beforeOpening' in result;
     config.isOpen ||= !beforeOpening;
-    return Object.assign(result, { config, rows, beforeOpening });
+    return Object.assign(result, { config, now, presence, rows, beforeOpening });
   }
 
   async runOnKeys<Name extends keyof RegistryScripts>(

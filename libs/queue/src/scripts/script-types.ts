@@ -48,7 +48,7 @@ export interface AuditPlace {
 export interface StoredConfig {
   revision: string;
   config: string;
-  rules: string;
+  rules: object;
 }
 
 type NoArgs = Record<string, never>;
