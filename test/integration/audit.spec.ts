@@ -1,6 +1,8 @@
 import { Redis } from 'ioredis';
 import type { AuditReport } from '#protocol';
-import { bodyOf, type QueueApi } from '../support/api.ts';
+import { bodyOf, QueueApi } from '../support/api.ts';
+import { startRedis } from '../support/redis.ts';
+import { startReplica } from '../support/replica.ts';
 import { useDeployment } from './deployment.ts';
 import { eventually, shows } from './eventually.ts';
 import { at, oneTo } from './sequences.ts';
@@ -74,15 +76,16 @@ test('audits during heavy traffic repair nothing', async () => {
 });
 
 test('a crowd reading the public summary costs Redis no more than one reader', async () => {
-  const queue = await deployment.queue();
-  const monitor = await redis.monitor();
-  let reads = 0;
-  monitor.on('monitor', (_, [command, key]: string[]) => {
-    if (command?.toUpperCase() === 'ZCARD' && key === keyOf(queue, 'admitted')) reads++;
-  });
+  await using cleanup = new AsyncDisposableStack();
+  const own = cleanup.adopt(await startRedis(), (started) => started.stop());
+  const replica = cleanup.adopt(await startReplica({ redisUrl: own.url }), (started) => started.stop());
+  const stats = cleanup.adopt(new Redis(own.url), (client) => client.disconnect());
+  const queue = new QueueApi(replica.url);
+  await queue.create();
+  await stats.config('RESETSTAT');
   const startedAt = Date.now();
   await Promise.all(oneTo(2000).map(() => queue.summary()));
-  await eventually(() => expect(reads).toBeGreaterThan(0));
-  monitor.disconnect();
-  expect(reads).toBeLessThanOrEqual(2 + (Date.now() - startedAt) / 500);
+  const scripts = Number(/cmdstat_evalsha:calls=(\d+)/.exec(await stats.info('commandstats'))?.[1]);
+  // The upkeep's own calls are among them.
+  expect(scripts).toBeLessThanOrEqual(5 + (Date.now() - startedAt) / 400);
 });
