@@ -2,7 +2,6 @@ import 'reflect-metadata';
 import type { AddressInfo } from 'node:net';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import { defaultSettings } from '#protocol';
 import { QueueStore } from '#queue';
 import { AppModule } from './app.module.ts';
 import type { ServerConfig } from './config/server-config.ts';
@@ -14,8 +13,6 @@ import { BodyPipe } from './validation/body.pipe.ts';
 
 export interface RunningServer {
   port: number;
-  /** Creates a queue with default settings unless it exists. */
-  ensureQueue(name: string): Promise<void>;
   /** Finishes what is in flight, closes sockets, then lets go of Redis. */
   close(): Promise<void>;
 }
@@ -56,7 +53,6 @@ export async function startServer(config: ServerConfig): Promise<RunningServer> 
   }
   return {
     port: (app.getHttpServer().address() as AddressInfo).port,
-    ensureQueue: async (name) => void (await store.queues.create(name, defaultSettings(name))),
     close,
   };
 }

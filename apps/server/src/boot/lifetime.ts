@@ -1,10 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-/** Below the 10 s after which Docker kills a container. */
-const STEP_DEADLINE_MS = 8_000;
+/** For all steps together. */
+const DEADLINE_MS = 8_000;
+/** For the steps after one that missed the deadline. Below the 10 s after which Docker kills a container. */
+const LAST_DEADLINE_MS = 9_000;
 
-/** Ends the process in order: whatever was started is stopped, last first, each within a deadline. */
+/** Ends the process in order: whatever was started is stopped, last first, within a deadline. */
 export class Lifetime {
   readonly #steps: (() => void | Promise<void>)[] = [];
   #ending = false;
@@ -35,9 +38,12 @@ export class Lifetime {
     if (this.#ending) return;
     this.#ending = true;
     let clean = true;
+    const last = expiry(LAST_DEADLINE_MS);
+    let deadline = expiry(DEADLINE_MS).finally(() => (deadline = last));
     for (let step = this.#steps.pop(); step; step = this.#steps.pop()) {
       try {
-        await Promise.race([step(), deadline()]);
+        const outcome = await Promise.race([step(), deadline]);
+        if (outcome instanceof Error) throw outcome;
       } catch (error) {
         this.logger.error({ err: error }, 'Could not stop cleanly');
         clean = false;
@@ -47,8 +53,6 @@ export class Lifetime {
   }
 }
 
-function deadline(): Promise<never> {
-  return new Promise((_, reject) => {
-    setTimeout(reject, STEP_DEADLINE_MS, new Error(`Still not stopped after ${STEP_DEADLINE_MS} ms`));
-  });
+function expiry(afterMs: number): Promise<Error> {
+  return sleep(afterMs, new Error(`Still not stopped after ${afterMs} ms`));
 }

@@ -1,8 +1,12 @@
 import type { Environment } from '../config/environment.ts';
 import { redisVariable } from '../config/named-redis.ts';
 
+/** A failure whose message is already the one to show. */
+export class ExplainedFailure extends Error {}
+
 /** Says why the server did not start in terms of the variable to change. */
 export function explainStartFailure(error: unknown, env: Environment): string {
+  if (error instanceof ExplainedFailure) return error.message;
   const { HOST, PORT, REDIS_URL } = env;
   const { code, syscall, message } = error as NodeJS.ErrnoException;
   const { hostname } = error as { hostname?: string };

@@ -11,6 +11,7 @@ test('with nothing set it listens on loopback and trusts only loopback', () => {
     FAIRLINE_TRUST_PROXY: ['127.0.0.0/8', '::1/128'],
     FAIRLINE_LOG_LEVEL: 'info',
     FAIRLINE_REPLICA_ACKS: 'auto',
+    FAIRLINE_WORKERS: 1,
     REDIS_TLS: false,
   });
 });

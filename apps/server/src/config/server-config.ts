@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { AckPolicy, RedisAddress } from '#queue';
+import type { MetricsExchange } from '../workers/worker-readings.ts';
 
 /** Everything that one replica needs, checked once at start. */
 export interface ServerConfig {
@@ -15,6 +16,8 @@ export interface ServerConfig {
   publicUrl: string | undefined;
   /** Addresses or CIDR ranges whose forwarding headers count. */
   trustProxy: readonly string[];
+  /** Only in a worker. */
+  workerMetrics: MetricsExchange | undefined;
   logger: Logger;
 }
 

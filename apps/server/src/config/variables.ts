@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { availableParallelism } from 'node:os';
 import type { LevelWithSilent } from 'pino';
 import type { AckPolicy, NodeAddress } from '#queue';
 import { isRange } from '../http/address-ranges.ts';
@@ -87,6 +88,12 @@ export const VARIABLES = {
       if (isRange(entry)) return entry;
       throw new BadValue(`must list addresses, CIDR ranges or "loopback", not ${JSON.stringify(entry)}`);
     });
+  },
+
+  FAIRLINE_WORKERS(text = '1'): number {
+    if (text.toLowerCase() === 'auto') return availableParallelism();
+    if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 256) return Number(text);
+    throw new BadValue(`must be auto or a whole number from 1 to 256, not ${JSON.stringify(text)}`);
   },
 
   FAIRLINE_LOG_LEVEL(text = 'info'): LevelWithSilent {

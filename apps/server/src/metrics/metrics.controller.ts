@@ -31,6 +31,6 @@ export class MetricsController {
   async scrape(@CalledBy() caller: Caller, @Res({ passthrough: true }) reply: FastifyReply): Promise<string> {
     const shared = await queueMetrics(this.store, (queue) => covers(caller, queue));
     void reply.type(shared.contentType);
-    return Registry.merge([shared, this.own.registry]).metrics();
+    return Registry.merge([shared, await this.own.ofAllWorkers()]).metrics();
   }
 }

@@ -1,13 +1,14 @@
 import { AggregatorRegistry } from 'prom-client';
 import { Subject } from 'rxjs';
 import type { QueueStore } from '#queue';
+import type { ServerConfig } from '../config/server-config.ts';
 import type { LiveGateway } from '../live/live.gateway.ts';
 import { ProcessMetrics } from './process-metrics.ts';
 
 function worker(socketCount: number, size: number) {
   const [batches$, failures$] = [new Subject(), new Subject()];
   const store = { visitors: { batches$ }, failures$ } as unknown as QueueStore;
-  const metrics = new ProcessMetrics(store, { socketCount } as LiveGateway);
+  const metrics = new ProcessMetrics(store, { socketCount } as LiveGateway, {} as ServerConfig);
   batches$.next({ kind: 'join', size });
   failures$.next('OOM');
   metrics.onModuleDestroy();

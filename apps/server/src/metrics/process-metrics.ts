@@ -1,7 +1,8 @@
-import { Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { Counter, Registry } from 'prom-client';
+import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { AggregatorRegistry, Counter, Registry } from 'prom-client';
 import { interval, Subscription } from 'rxjs';
 import { QueueStore } from '#queue';
+import { SERVER_CONFIG, type ServerConfig } from '../config/server-config.ts';
 import { LiveGateway } from '../live/live.gateway.ts';
 import { expose, type MetricFamily } from './metric-family.ts';
 import { PlainHistogram } from './plain-histogram.ts';
@@ -16,7 +17,12 @@ export class ProcessMetrics implements OnModuleDestroy {
   readonly registry = new Registry();
   private readonly running = new Subscription();
 
-  constructor(store: QueueStore, live: LiveGateway) {
+  constructor(
+    store: QueueStore,
+    live: LiveGateway,
+    @Inject(SERVER_CONFIG) private readonly config: ServerConfig,
+  ) {
+    config.workerMetrics?.offer(() => this.registry.getMetricsAsJSON());
     this.measureRequests();
     this.measureRedis(store);
     this.measureLoad();
@@ -24,6 +30,11 @@ export class ProcessMetrics implements OnModuleDestroy {
       { name: 'fairline_sockets', type: 'gauge', help: 'Open sockets that watch a ticket.' },
       () => live.socketCount,
     );
+  }
+
+  async ofAllWorkers(): Promise<Registry> {
+    const { workerMetrics } = this.config;
+    return workerMetrics ? AggregatorRegistry.aggregate([await workerMetrics.total()]) : this.registry;
   }
 
   onModuleDestroy(): void {
