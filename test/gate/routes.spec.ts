@@ -83,6 +83,10 @@ describe('a refusal', () => {
     async (url) => expect(await statusFor({ 'x-original-url': url })).toBe(400),
   );
 
+  test('becomes a 400 when the bytes of its host spell no name', async () => {
+    expect(await statusFor({ 'x-original-url': 'https://shop\xe9.example/' })).toBe(400);
+  });
+
   test('keeps the bytes of an address that was sent unencoded', async () => {
     const url = Buffer.from('https://shop.example/?k=한').toString('latin1');
     expect(returnOf(await ask('nginx', { 'x-original-url': url }))).toBe('https://shop.example/?k=%ED%95%9C');

@@ -61,20 +61,23 @@ function allow(reply: FastifyReply, { ticketId = '', userId = '' }: GateVerdict)
     .end();
 }
 
+/** Node gives a header's bytes as Latin-1, so each of these characters is one byte that was sent unencoded. */
+function escapeBytes(header = ''): string {
+  return header.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
 /** A form cannot be sent again after the wait, so its sender returns to the page that held it. */
 function returnAddress(dialect: Dialect, headers: Headers): string {
-  const url = dialect.url(headers);
-  const parsed = URL.parse(url ?? '');
-  if (!url || !parsed || !/^https?:$/.test(parsed.protocol) || parsed.hostname.length > MAX_HOST_LENGTH) {
+  const url = escapeBytes(dialect.url(headers));
+  const parsed = URL.parse(url);
+  if (!parsed || !/^https?:$/.test(parsed.protocol) || parsed.hostname.length > MAX_HOST_LENGTH) {
     throw new Refusal(
       'invalid_request',
       `The proxy must name the visitor's full address in ${dialect.needs}.`,
     );
   }
   const { referer, [dialect.method]: method = 'GET' } = headers;
-  const address = method !== 'GET' && referer?.startsWith(`${parsed.origin}/`) ? referer : url;
-  // Node gives a header's bytes as Latin-1, so each of these characters is one byte that was sent unencoded.
-  return address.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+  return method !== 'GET' && referer?.startsWith(`${parsed.origin}/`) ? escapeBytes(referer) : url;
 }
 
 /** The routes that a proxy asks before each request to the site. Like join and read, they skip Nest's pipeline. */
