@@ -70,6 +70,7 @@ test.each<[string, () => object, RegExp]>([
   ['for nobody', () => ({ sub: '' }), /sub/],
   ['with a number for a user', () => ({ sub: 42 }), /sub/],
   ['with a number for a lane', () => ({ lane: 1 }), /lane/],
+  ['with half a character for a lane', () => ({ lane: '\ud800' }), /lane/],
 ])('an invite %s is refused with the cause', async (_fault, claims, cause) => {
   const [a, b] = await trio.open();
   await expect(b.redeem(await signOffline(a, claims()))).rejects.toMatchObject(

@@ -25,7 +25,8 @@ function inviteOf({ sub, lane = null, iat }: JWTPayload): Invite {
   if (typeof sub !== 'string' || !/^.{1,256}$/su.test(sub) || !sub.isWellFormed()) {
     refuse('its "sub" must be a string of 1 to 256 characters');
   }
-  if (lane !== null && typeof lane !== 'string') refuse('its "lane" must be a string');
+  if (lane !== null && (typeof lane !== 'string' || !lane.isWellFormed()))
+    refuse('its "lane" must be a string');
   return { userId: sub, lane: lane ?? undefined, issuedAtMs: Math.round((iat as number) * 1000) };
 }
 
