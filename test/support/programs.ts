@@ -45,6 +45,7 @@ const RECIPES = {
   nginx: { packages: ['nginx'], executable: 'usr/sbin/nginx', aliases: ['/usr/sbin/nginx'] },
   caddy: { packages: ['caddy'], executable: 'usr/bin/caddy' },
   curl: { packages: ['curl'], executable: 'usr/bin/curl' },
+  openssl: { packages: ['openssl'], executable: 'usr/bin/openssl' },
   wrk: { packages: ['wrk'], executable: 'usr/bin/wrk' },
   // Debian 12 ships it inside the server's package; later releases have one of its own, which that one needs.
   promtool: { packages: ['prometheus'], executable: 'usr/bin/promtool' },

@@ -30,6 +30,8 @@ export const NEEDED_COMMANDS = [
   ...['XADD key * 0 0', 'TIME', 'WAIT 0 0', 'EVALSHA 0 0'],
 ];
 
+const GRANT = 'Grant "~fairline:* &fairline:* +@all -@dangerous +info".';
+
 const FORMAT_KEY = sharedKey('format');
 
 async function checkServer(client: Redis, { address, log }: ConnectionOptions): Promise<void> {
@@ -52,9 +54,7 @@ async function checkServer(client: Redis, { address, log }: ConnectionOptions): 
     ...NEEDED_COMMANDS,
   )) as string[];
   if (denied.length > 0) {
-    throw new Error(
-      `The Redis user may not run ${denied.join(', ')} on Fairline's keys. Grant "~fairline:* &fairline:* +@all -@dangerous +info".`,
-    );
+    throw new Error(`The Redis user may not run ${denied.join(', ')} on Fairline's keys. ${GRANT}`);
   }
   if (info.aof_enabled !== '1') {
     return log.warn(
@@ -85,18 +85,27 @@ async function checkFormat(connection: RedisConnection): Promise<void> {
       .catch(() => undefined);
 }
 
+/** An error of Redis or of the network, with its fix where one is known. */
+function explained(failure: string, cause: Error): Error {
+  const { message } = cause;
+  const fix = message.startsWith('NOPERM')
+    ? `. ${GRANT}`
+    : /self-signed|unable to (verify|get)/.test(message)
+      ? ". Name the CA's certificate file in NODE_EXTRA_CA_CERTS."
+      : '';
+  return new Error(`${failure}: ${message}${fix}`, { cause });
+}
+
 /** Connects, and rejects with the fix if Redis is out of reach or is one on which queues would not be safe. */
 export async function preflight(connection: RedisConnection, options: ConnectionOptions): Promise<void> {
   await connection.topology.open().catch((error: Error) => {
-    throw new Error(`Cannot reach Redis: ${error.message}`, { cause: error });
+    throw explained('Cannot reach Redis', error);
   });
   for (const primary of connection.topology.primaries().filter(({ isUp }) => isUp)) {
     await primary
       .read((client) => checkServer(client, options))
       .catch((error: Error) => {
-        throw /redis/i.test(error.message)
-          ? error
-          : new Error(`Redis refused a check: ${error.message}`, { cause: error });
+        throw /redis/i.test(error.message) ? error : explained('Redis refused a check', error);
       });
   }
   await checkFormat(connection);
