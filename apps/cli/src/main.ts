@@ -38,12 +38,27 @@ program
 Settings come from the environment:
   HOST, PORT             where to listen (127.0.0.1, 3000)
   REDIS_URL              the Redis to use; without it Fairline runs its own
-  FAIRLINE_SECRET        32 characters or more; required with REDIS_URL
-  FAIRLINE_ADMIN_TOKEN   16 characters or more; required with REDIS_URL
+  FAIRLINE_SECRET        32 characters or more; required with your own Redis
+  FAIRLINE_ADMIN_TOKEN   16 characters or more; required with your own Redis
+  FAIRLINE_WORKERS       processes that share the port: a number or auto (1)
   FAIRLINE_DATA_DIR      the local Redis's files and generated secrets (.fairline)
   FAIRLINE_PUBLIC_URL    the address that browsers use; it may have a path
   FAIRLINE_TRUST_PROXY   proxies whose forwarding headers count (loopback)
-  FAIRLINE_LOG_LEVEL     trace, debug, info, warn, error, fatal or silent (info)`,
+  FAIRLINE_LOG_LEVEL     trace, debug, info, warn, error, fatal or silent (info)
+
+For Sentinel or Cluster, in place of REDIS_URL:
+  REDIS_SENTINELS           host:port of each Sentinel, separated by commas
+  REDIS_SENTINEL_NAME       the primary's name
+  REDIS_SENTINEL_USERNAME, REDIS_SENTINEL_PASSWORD   if the Sentinels ask
+  REDIS_CLUSTER_NODES       host:port of some nodes, separated by commas
+  REDIS_USERNAME, REDIS_PASSWORD, REDIS_TLS          for either (TLS: false)
+
+Limits, for each process:
+  FAIRLINE_REPLICA_ACKS         Redis replicas that must have a write (auto)
+  FAIRLINE_MAX_CONNECTIONS      sockets included (50000, or as ulimit -n allows)
+  FAIRLINE_MAX_SOCKETS          live sockets (three quarters of the connections)
+  FAIRLINE_SLOW_CLIENT_SECONDS  to send a request, or to read a reply (30)
+  FAIRLINE_STOP_DELAY_SECONDS   to serve on, not ready, after SIGTERM (0)`,
   )
   .action(async () => {
     // Loaded on demand, so that no other command pays for the server.

@@ -9,6 +9,7 @@ import { GateModule } from './gate/gate.module.ts';
 import { HealthController } from './health/health.controller.ts';
 import { LiveModule } from './live/live.module.ts';
 import { MetricsModule } from './metrics/metrics.module.ts';
+import { LoadGauge } from './overload/load-gauge.ts';
 import { PagesModule } from './pages/pages.module.ts';
 import { TicketPresenter } from './tickets/ticket.presenter.ts';
 import { UpkeepService } from './upkeep/upkeep.service.ts';
@@ -20,10 +21,11 @@ import { VisitorsModule } from './visitors/visitors.module.ts';
   providers: [UpkeepService],
 })
 export class AppModule {
-  static with(config: ServerConfig, store: QueueStore): DynamicModule {
+  static with(config: ServerConfig, store: QueueStore, gauge: LoadGauge): DynamicModule {
     const shared = [
       { provide: SERVER_CONFIG, useValue: config },
       { provide: QueueStore, useValue: store },
+      { provide: LoadGauge, useValue: gauge },
       { provide: TokenSigner, useValue: new TokenSigner(config.secrets) },
       { provide: PassSigner, useValue: new PassSigner(config.secrets) },
       EstimatesService,

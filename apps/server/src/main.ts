@@ -7,6 +7,7 @@ import { Lifetime } from './boot/lifetime.ts';
 import { explainStartFailure } from './boot/start-failure.ts';
 import { openStorage } from './boot/storage.ts';
 import { type Environment, readEnvironment, unknownVariables } from './config/environment.ts';
+import { limitsOf, openFileLimit } from './overload/limits.ts';
 import { type Assignment, WORKER_MARK } from './workers/channel.ts';
 import type { MetricsExchange } from './workers/worker-readings.ts';
 import { runWorker } from './workers/worker.ts';
@@ -85,6 +86,7 @@ async function listen(
     publicUrl: env.FAIRLINE_PUBLIC_URL,
     replicaAcks: env.FAIRLINE_REPLICA_ACKS,
     trustProxy: env.FAIRLINE_TRUST_PROXY,
+    limits: limitsOf(env, openFileLimit()),
     workerMetrics,
     logger,
   });

@@ -1,5 +1,6 @@
 import 'reflect-metadata';
 import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { QueueStore } from '#queue';
@@ -9,11 +10,13 @@ import { HttpAdapter } from './http/http.adapter.ts';
 import { ProblemFilter } from './http/problem.filter.ts';
 import { SocketAdapter } from './live/socket.adapter.ts';
 import { serveOpenApi } from './openapi/openapi.document.ts';
+import type { BoundedServer } from './overload/bounded-server.ts';
+import { LoadGauge } from './overload/load-gauge.ts';
 import { BodyPipe } from './validation/body.pipe.ts';
 
 export interface RunningServer {
   port: number;
-  /** Finishes what is in flight, closes sockets, then lets go of Redis. */
+  /** Fails readiness, closes sockets, finishes what is in flight, then lets go of Redis. */
   close(): Promise<void>;
 }
 
@@ -24,9 +27,10 @@ export async function startServer(config: ServerConfig): Promise<RunningServer> 
     replicaAcks: config.replicaAcks,
     log: config.logger,
   });
+  const gauge = new LoadGauge();
   const app = await NestFactory.create<NestFastifyApplication>(
-    AppModule.with(config, store),
-    new HttpAdapter(config, store),
+    AppModule.with(config, store, gauge),
+    new HttpAdapter(config, store, gauge),
     {
       logger: false,
       bodyParser: false,
@@ -35,13 +39,14 @@ export async function startServer(config: ServerConfig): Promise<RunningServer> 
   );
   app.useGlobalPipes(new BodyPipe());
   app.useGlobalFilters(new ProblemFilter());
-  app.useWebSocketAdapter(new SocketAdapter(app));
+  const sockets = new SocketAdapter(app, config.limits);
+  app.useWebSocketAdapter(sockets);
   serveOpenApi(app);
 
   const close = async (): Promise<void> => {
-    const server = app.getHttpServer();
+    const server = app.getHttpServer() as BoundedServer;
     // A kept-alive connection that falls idle after the close began would otherwise hold it up.
-    const closer = setInterval(() => server.closeIdleConnections(), 50);
+    const closer = setInterval(() => server.closeUnused(), 50);
     await app.close().finally(() => clearInterval(closer));
     store.close();
   };
@@ -53,6 +58,10 @@ export async function startServer(config: ServerConfig): Promise<RunningServer> 
   }
   return {
     port: (app.getHttpServer().address() as AddressInfo).port,
-    close,
+    async close() {
+      gauge.stop();
+      await Promise.all([sockets.disperse(), sleep(config.limits.stopDelayMs)]);
+      await close();
+    },
   };
 }

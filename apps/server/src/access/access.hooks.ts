@@ -5,6 +5,7 @@ import { type ApiKey, type Caller, Refusal } from '#protocol';
 import type { QueueStore } from '#queue';
 import { duringOutage } from '../flow/during-outage.ts';
 import { RecentMap } from '../flow/recent-map.ts';
+import { BodyAllowance } from '../overload/body-allowance.ts';
 import { addressGroup } from '../visitors/address-group.ts';
 import { recordChange } from './admin-log.hook.ts';
 import { bearerToken } from './bearer-token.ts';
@@ -46,6 +47,7 @@ function callerFinder(adminToken: string, store: QueueStore): (request: FastifyR
 /** Closes every route that is not marked open, whoever registers it, before any body is read. */
 export function guardRoutes(fastify: FastifyInstance, adminToken: string, store: QueueStore): void {
   const callerOf = callerFinder(adminToken, store);
+  const bodies = new BodyAllowance();
   fastify.addHook('onRoute', (route) => {
     const access = accessOf(route);
     route.bodyLimit = access === 'open' ? VISITOR_BODY_BYTES : ADMIN_BODY_BYTES;
@@ -53,6 +55,7 @@ export function guardRoutes(fastify: FastifyInstance, adminToken: string, store:
     const guard: onRequestAsyncHookHandler = async (request, reply) => {
       request.caller = await callerOf(request);
       requireAccess(request.caller, access, (request.params as { queue?: string }).queue);
+      bodies.reserve(request, reply);
       void reply.header('cache-control', 'no-store');
     };
     route.onRequest = [guard, route.onRequest ?? []].flat();

@@ -39,7 +39,7 @@ export class Lifetime {
     this.#ending = true;
     let clean = true;
     const last = expiry(LAST_DEADLINE_MS);
-    let deadline = expiry(DEADLINE_MS).finally(() => (deadline = last));
+    let deadline = expiry(DEADLINE_MS).finally(() => void (deadline = last));
     for (let step = this.#steps.pop(); step; step = this.#steps.pop()) {
       try {
         const outcome = await Promise.race([step(), deadline]);

@@ -12,6 +12,8 @@ test('with nothing set it listens on loopback and trusts only loopback', () => {
     FAIRLINE_LOG_LEVEL: 'info',
     FAIRLINE_REPLICA_ACKS: 'auto',
     FAIRLINE_WORKERS: 1,
+    FAIRLINE_SLOW_CLIENT_SECONDS: 30,
+    FAIRLINE_STOP_DELAY_SECONDS: 0,
     REDIS_TLS: false,
   });
 });

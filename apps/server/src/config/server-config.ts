@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { AckPolicy, RedisAddress } from '#queue';
+import type { Limits } from '../overload/limits.ts';
 import type { MetricsExchange } from '../workers/worker-readings.ts';
 
 /** Everything that one replica needs, checked once at start. */
@@ -16,6 +17,7 @@ export interface ServerConfig {
   publicUrl: string | undefined;
   /** Addresses or CIDR ranges whose forwarding headers count. */
   trustProxy: readonly string[];
+  limits: Limits;
   /** Only in a worker. */
   workerMetrics: MetricsExchange | undefined;
   logger: Logger;

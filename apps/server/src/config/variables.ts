@@ -20,10 +20,7 @@ export const VARIABLES = {
     );
   },
 
-  PORT(text = '3000'): number {
-    if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-    throw new BadValue(`must be a whole number from 0 to 65535, not ${JSON.stringify(text)}`);
-  },
+  PORT: (text = '3000'): number => wholeNumber(text, 0, 65_535),
 
   REDIS_URL(text?: string): string | undefined {
     if (text === undefined) return undefined;
@@ -96,12 +93,25 @@ export const VARIABLES = {
     throw new BadValue(`must be auto or a whole number from 1 to 256, not ${JSON.stringify(text)}`);
   },
 
+  FAIRLINE_MAX_CONNECTIONS: (text?: string): number | undefined =>
+    text === undefined ? undefined : wholeNumber(text, 8, 10_000_000),
+  FAIRLINE_MAX_SOCKETS: (text?: string): number | undefined =>
+    text === undefined ? undefined : wholeNumber(text, 0, 10_000_000),
+  FAIRLINE_SLOW_CLIENT_SECONDS: (text = '30'): number => wholeNumber(text, 1, 600),
+  /** Any longer would leave requests no time to finish before the deadline. */
+  FAIRLINE_STOP_DELAY_SECONDS: (text = '0'): number => wholeNumber(text, 0, 5),
+
   FAIRLINE_LOG_LEVEL(text = 'info'): LevelWithSilent {
     const level = LOG_LEVELS.find((name) => name === text.toLowerCase());
     if (level) return level;
     throw new BadValue(`must be one of ${LOG_LEVELS.join(', ')}, not ${JSON.stringify(text)}`);
   },
 };
+
+function wholeNumber(text: string, min: number, max: number): number {
+  if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+  throw new BadValue(`must be a whole number from ${min} to ${max}, not ${JSON.stringify(text)}`);
+}
 
 function splitList(text: string): string[] {
   return text

@@ -4,16 +4,18 @@ import type { QueueStore } from '#queue';
 import { guardRoutes } from '../access/access.hooks.ts';
 import type { ServerConfig } from '../config/server-config.ts';
 import { timeRoutes } from '../metrics/request-meters.ts';
+import { BoundedServer } from '../overload/bounded-server.ts';
+import type { LoadGauge } from '../overload/load-gauge.ts';
 import { parseJsonBodies } from './json-body.ts';
 import { sendProblem } from './problem.filter.ts';
 
 /** Fastify as Fairline sets it up, in place of Nest's instance and the hooks that it runs on every request. */
 export class HttpAdapter extends FastifyAdapter {
-  constructor({ trustProxy, adminToken, logger }: ServerConfig, store: QueueStore) {
+  constructor({ trustProxy, adminToken, limits, logger }: ServerConfig, store: QueueStore, gauge: LoadGauge) {
     super({ skipMiddie: true });
     const instance = fastify({
       trustProxy: [...trustProxy],
-      requestTimeout: 30_000,
+      serverFactory: (serve) => new BoundedServer(serve, gauge, limits, logger),
       return503OnClosing: false,
       // Requests are not logged, so they share one logger and nothing is built for each.
       childLoggerFactory: (): FastifyBaseLogger => logger,

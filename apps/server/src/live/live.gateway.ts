@@ -5,9 +5,11 @@ import { Refusal, type ServerEvents, type SocketAuth } from '#protocol';
 import type { StoredTicket } from '#queue';
 import { SERVER_CONFIG, type ServerConfig } from '../config/server-config.ts';
 import { asRefusal, problemOf } from '../http/problem.ts';
+import { LoadGauge, OVERLOADED, STOPPING } from '../overload/load-gauge.ts';
 import { HolderService } from '../visitors/holder.service.ts';
 import { RoomsService } from './rooms.service.ts';
 import { SocketAudience, type WatcherSocket } from './socket.audience.ts';
+import { SocketSeats } from './socket.seats.ts';
 
 /** A client sends nothing but its `auth`, so anything large is a mistake. */
 @WebSocketGateway({
@@ -18,13 +20,17 @@ import { SocketAudience, type WatcherSocket } from './socket.audience.ts';
 })
 export class LiveGateway implements OnGatewayInit {
   private readonly firstReadings = new WeakMap<WatcherSocket, StoredTicket>();
+  private readonly seats: SocketSeats;
   private sockets: ReadonlyMap<string, unknown> = new Map();
 
   constructor(
     private readonly holders: HolderService,
     private readonly rooms: RoomsService,
     @Inject(SERVER_CONFIG) private readonly config: ServerConfig,
-  ) {}
+    private readonly gauge: LoadGauge,
+  ) {
+    this.seats = new SocketSeats(config.limits.sockets);
+  }
 
   get socketCount(): number {
     return this.sockets.size;
@@ -53,6 +59,10 @@ export class LiveGateway implements OnGatewayInit {
     if (typeof queue !== 'string') throw new Refusal('invalid_request', 'auth.queue must name the queue.');
     if (typeof token !== 'string')
       throw new Refusal('unauthorized', "auth.token must be the ticket's token.");
-    this.firstReadings.set(socket, await this.holders.peek(queue, token));
+    if (this.gauge.stopping) throw STOPPING;
+    if (this.gauge.holders.sheds) throw OVERLOADED;
+    const stored = await this.holders.peek(queue, token);
+    this.seats.take(socket, stored);
+    this.firstReadings.set(socket, stored);
   }
 }

@@ -45,10 +45,10 @@ export class WorkerPool {
     this.state = 'stopping';
     const exits = [...this.channels.keys()].map((worker) => {
       worker.process.kill(signal);
-      return once(worker, 'exit');
+      return new Promise((resolve) => worker.once('exit', resolve));
     });
     const codes = await Promise.all(exits);
-    if (codes.some(([code]) => code)) throw new Error('A worker failed while stopping');
+    if (codes.some(Boolean)) throw new Error('A worker failed while stopping');
   }
 
   private fork(slot: number, pauseMs: number): Promise<void> {

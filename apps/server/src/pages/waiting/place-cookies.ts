@@ -10,6 +10,10 @@ import { privateCookie, visitCookieName } from '../../gate/visit-cookie.ts';
 const KEY_PREFIX = 'fairline-key.';
 const KEY_LENGTH = 24;
 
+export function placeCookieName(queue: string): string {
+  return `fairline-place.${queue}`;
+}
+
 /** The cookies that hold one browser's place in one queue. */
 export class PlaceCookies {
   /** The idempotency key. Having one shows that the browser keeps cookies. */
@@ -24,7 +28,7 @@ export class PlaceCookies {
     private readonly secure: boolean,
   ) {
     const cookies = parseCookie(reply.request.headers.cookie ?? '');
-    this.placeName = `fairline-place.${queue}`;
+    this.placeName = placeCookieName(queue);
     this.key = Object.keys(cookies)
       .find((name) => name.startsWith(KEY_PREFIX) && name.length === KEY_PREFIX.length + KEY_LENGTH)
       ?.slice(KEY_PREFIX.length);
