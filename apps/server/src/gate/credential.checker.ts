@@ -3,11 +3,14 @@ import { type Bearer, PassSigner, type VisitClaims } from '#pass';
 import { type GateVerdict, hasEnded, Refusal } from '#protocol';
 import { type Holder, QueueStore, type StoredTicket } from '#queue';
 import { RecentMap } from '../flow/recent-map.ts';
+import { Allowance } from '../overload/allowance.ts';
 import { holderOf } from '../tickets/bearer.ts';
 
 /** With an adapter's own cache on top, an ended visit is still refused within 5 s. */
 const TRUST_MS = 2000;
 const RENEW_EVERY_MS = 30_000;
+/** A credential is checked once, so a flood of forged ones holds up nobody who is known. */
+const MAX_SIGNATURE_CHECKS = 4096;
 
 type Claims = VisitClaims & { expiresAtMs: number };
 
@@ -34,6 +37,7 @@ function needsRenewal({ config, dueMs, readAtMs, sinceMs }: StoredTicket): boole
 @Injectable()
 export class CredentialChecker {
   private readonly known = new RecentMap<Known>(100_000);
+  private readonly signatureChecks = new Allowance(MAX_SIGNATURE_CHECKS);
 
   constructor(
     private readonly store: QueueStore,
@@ -73,7 +77,7 @@ export class CredentialChecker {
   private async recognize(queue: string, credential: string): Promise<Known | undefined> {
     const known = this.known.get(credential);
     if (known?.queue === queue) return Date.now() < known.claims.expiresAtMs ? known : undefined;
-    const claims = await this.passes.verify(queue, credential);
+    const claims = await this.signatureChecks.during(() => this.passes.verify(queue, credential));
     if (!claims) return undefined;
     const verdict = {
       allowed: true,

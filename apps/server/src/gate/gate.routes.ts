@@ -4,6 +4,7 @@ import { HttpAdapterHost } from '@nestjs/core';
 import { parseCookie } from 'cookie';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { type GateVerdict, isPageLoad, PASS_HEADER, Refusal } from '#protocol';
+import { duringOutage } from '../flow/during-outage.ts';
 import { sendProblem } from '../http/problem.filter.ts';
 import { problemOf } from '../http/problem.ts';
 import { requestSeconds } from '../metrics/request-meters.ts';
@@ -121,6 +122,8 @@ export class GateRoutes implements OnModuleInit {
     }
     void this.gate
       .decide(queue, credentials, request.ip)
+      // A proxy that fails open would take a 503 for leave to let a flood in.
+      .catch(duringOutage((): GateVerdict => ({ allowed: false })))
       .then((decided) => (decided.allowed ? allow(reply, decided) : this.refuse(dialect, request, reply)))
       .catch((error: unknown) => sendProblem(reply, error))
       .then(() => requestSeconds.gate.observeSince(startedMs));

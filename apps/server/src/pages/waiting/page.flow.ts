@@ -5,6 +5,8 @@ import { joinedAtMs, type QueueConfig } from '#queue';
 import { bypasses, GateService } from '../../gate/gate.service.ts';
 import { SiteAddresses } from '../../gate/site-addresses.ts';
 import { bypassVisitOf, visitOf, VisitsService } from '../../gate/visits.service.ts';
+import { OVERLOADED } from '../../overload/load-gauge.ts';
+import { refusedPages } from '../../overload/triage.ts';
 import { SummaryService } from '../../visitors/summary.service.ts';
 import type { Arrival } from './arrival.ts';
 import { PlacesService } from './places.service.ts';
@@ -43,6 +45,7 @@ export class PageFlow {
     const config = await this.settle(arrival);
     const target = this.target(arrival, config);
     if (bypasses(config.settings, request.ip)) return this.bypass(arrival, target);
+    if (refusedPages.has(request.raw)) throw OVERLOADED;
     if (!arrival.summary) throw new Refusal('unavailable', 'Redis is out of reach.');
     if (request.method === 'HEAD') return { obstacle: 'cookies' };
 

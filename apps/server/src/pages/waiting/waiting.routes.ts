@@ -5,12 +5,15 @@ import { ERROR_STATUS, Refusal } from '#protocol';
 import type { PageState } from '#waiting-page';
 import { SiteAddresses } from '../../gate/site-addresses.ts';
 import { asRefusal } from '../../http/problem.ts';
+import { Allowance } from '../../overload/allowance.ts';
 import { brandingOf } from '../branding.ts';
 import { Arrival, type PageRequest, type PageRoute } from './arrival.ts';
 import { PageFlow } from './page.flow.ts';
 import { presentPage, presentRefusal, presentTicket } from './page.presenter.ts';
 import { PageRenderer } from './page.renderer.tsx';
 import { PlacesService } from './places.service.ts';
+
+const MAX_PAGES_IN_FLIGHT = 8192;
 
 type Handler = (arrival: Arrival, reply: FastifyReply) => FastifyReply | Promise<FastifyReply>;
 
@@ -23,6 +26,8 @@ function isPrefetch({ headers }: PageRequest): boolean {
 /** The waiting page and its forms. A crowd loads it, so like join and read it skips Nest's pipeline. */
 @Injectable()
 export class WaitingRoutes implements OnModuleInit {
+  private readonly pages = new Allowance(MAX_PAGES_IN_FLIGHT);
+
   constructor(
     private readonly adapterHost: HttpAdapterHost,
     private readonly addresses: SiteAddresses,
@@ -68,7 +73,7 @@ export class WaitingRoutes implements OnModuleInit {
 
     let state: PageState;
     try {
-      const outcome = await this.flow.decide(arrival);
+      const outcome = await this.pages.during(() => this.flow.decide(arrival));
       if ('redirect' in outcome) return reply.redirect(outcome.redirect);
       state = 'ticket' in outcome ? presentTicket(arrival, outcome) : { ...presentPage(arrival), ...outcome };
     } catch (error) {
