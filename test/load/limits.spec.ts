@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { QueueApi, send } from '../support/api.ts';
 import { ADMIN_TOKEN, type Replica, startReplica } from '../support/replica.ts';
 import { until } from '../support/wait.ts';
@@ -74,7 +75,7 @@ describe('with a second of patience', () => {
   });
 
   test('a client that never reads is cut off', async () => {
-    const client = new RawClient(replica, head('GET /openapi.json').repeat(400));
+    const client = new RawClient(replica, head('GET /docs/swagger-ui-bundle.js').repeat(20));
     client.socket.pause();
     // Only a write shows a client that does not read that its connection has ended.
     await until(() => {
@@ -101,12 +102,16 @@ describe('by default', () => {
       `authorization: Bearer ${(await queue.join()).token}`,
     );
     const waitsForRedis = head('GET /readyz');
-    await new RawClient(replica, waitsForRedis.repeat(20_000)).closed;
-    for (let round = 0; round < 3; round++) {
-      const { socket, ...client } = await repliesTo(read, 2000);
-      socket.destroy();
-      expect(client.received.match(/HTTP\/1.1 200/g)).toHaveLength(2000);
+    await new RawClient(replica, waitsForRedis.repeat(300)).closed;
+    // More in all than may wait at once, so the count must come down again.
+    const client = new RawClient(replica);
+    for (let round = 0; round < 140; round++) {
+      client.received = '';
+      client.socket.write(read.repeat(32));
+      while (client.received.split('HTTP/1.1 200').length <= 32) await once(client.socket, 'data');
     }
+    expect(client.socket.destroyed).toBe(false);
+    client.socket.destroy();
   });
 
   test("keys' unfinished bodies are bounded, without holding up the admin", async () => {
@@ -130,9 +135,3 @@ describe('by default', () => {
     expect(await until(() => kiosk.bulkJoin([{}]))).toHaveLength(1);
   });
 });
-
-async function repliesTo(request: string, count: number) {
-  const client = new RawClient(replica, request.repeat(count));
-  await until(() => client.received.split('HTTP/1.1 ').length > count);
-  return { socket: client.socket, received: client.received };
-}

@@ -28,10 +28,10 @@ function servedShare(tally: Tally): number {
 
 /** From which second after the flood every join is served, at most twice as slowly as before it. */
 function recoverySeconds({ before, after }: FloodResult): number {
-  const normalMs = 2 * quantile(served(before), 0.99);
-  return (
-    1 + after.findLastIndex((tally) => servedShare(tally) < 1 || quantile(served(tally), 0.99) > normalMs)
-  );
+  const isNormal = (tally: Tally): boolean =>
+    servedShare(tally) === 1 &&
+    [0.5, 0.99].every((share) => quantile(served(tally), share) <= 2 * quantile(served(before), share));
+  return 1 + after.findLastIndex((tally) => !isNormal(tally));
 }
 
 function checksOf(result: FloodResult): Record<string, boolean> {

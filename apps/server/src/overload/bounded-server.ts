@@ -16,7 +16,7 @@ function boundedListener(gauge: LoadGauge, serve: RequestListener): RequestListe
   const pipelining = new Pipelining();
   return (request, response) => {
     // A reply has no socket while an earlier one on its connection is due.
-    if (response.socket === null && !pipelining.admits(response)) return;
+    if (response.socket === null && !pipelining.admits(response, gauge.newcomers.sheds)) return;
     if (gauge.calm) return serve(request, response);
     if (gauge.stopping) response.setHeader('connection', 'close');
     triage.take(request, response);

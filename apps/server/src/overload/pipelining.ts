@@ -1,7 +1,8 @@
 import type { ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 
-const MAX_PIPELINED = 4096;
+const MAX_IN_ALL = 4096;
+const MAX_PER_CONNECTION = 32;
 
 type HttpSocket = Socket & { parser?: { onIncoming: () => number } | null };
 
@@ -10,16 +11,19 @@ export class Pipelining {
   private readonly bySocket = new WeakMap<Socket, { waiting: number }>();
   private total = 0;
 
-  /** Past the bound it closes the connection, since no reply could overtake those that are due first. */
-  admits(response: ServerResponse): boolean {
+  /**
+   * Past a bound it closes the connection, since no refusal could overtake the replies that are due first. While
+   * the process is shedding it always does: it would otherwise work through a backlog long after the flood.
+   */
+  admits(response: ServerResponse, shedding: boolean): boolean {
     const socket: HttpSocket = response.req.socket;
-    if (this.total >= MAX_PIPELINED) {
+    const own = this.bySocket.get(socket) ?? this.follow(socket);
+    if (shedding || own.waiting >= MAX_PER_CONNECTION || this.total >= MAX_IN_ALL) {
       // Otherwise the rest of what was read, hundreds of requests, would stay in memory until the turn ends.
       if (socket.parser) socket.parser.onIncoming = () => 0;
       socket.destroy();
       return false;
     }
-    const own = this.bySocket.get(socket) ?? this.follow(socket);
     own.waiting++;
     this.total++;
     response.once('socket', () => {
