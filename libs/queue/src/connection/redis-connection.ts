@@ -1,6 +1,7 @@
 import { type Redis, ReplyError } from 'ioredis';
 import { Subject } from 'rxjs';
 import { Refusal } from '#protocol';
+import { OutOfMemory } from '../scripts/refusals.ts';
 import { type LuaReader, readScript, SCRIPT_NAMES } from '../scripts/script-source.ts';
 import { ClusterTopology } from './cluster-topology.ts';
 import { type Call, Primary } from './primary.ts';
@@ -117,6 +118,7 @@ export class RedisConnection {
       reason ?? (isFault ? 'ERR' : error instanceof Refusal ? 'UNCONFIRMED' : 'UNREACHABLE'),
     );
     if (isFault || error instanceof Refusal) throw error;
+    if (reason === 'OOM') throw new OutOfMemory();
     if (reason === 'MOVED') void this.topology.refresh();
     const cause = reason ? `Redis cannot serve this now (${reason}).` : 'Redis is out of reach.';
     throw new Refusal('unavailable', `${cause} Retry with the same key.`);

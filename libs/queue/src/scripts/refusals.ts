@@ -1,6 +1,13 @@
 import { Refusal } from '#protocol';
 
+export class OutOfMemory extends Refusal {
+  constructor() {
+    super('unavailable', 'Redis is out of memory (OOM), and takes nothing new. Retry with the same key.');
+  }
+}
+
 const REFUSALS = {
+  out_of_memory: () => new OutOfMemory(),
   queue_not_found: (queue: string) => new Refusal('queue_not_found', `There is no queue named "${queue}".`),
   ticket_not_found: (queue: string) =>
     new Refusal(

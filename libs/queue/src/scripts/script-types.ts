@@ -63,6 +63,7 @@ export interface QueueScripts {
     };
     result: { rows: Rows; daysFrom?: number };
   };
+  rejoin: { args: { visitors: (string | false)[] }; result: { rows: Rows } };
   read: { args: { keys: string[] }; result: { rows: Rows } };
   act: { args: { actions: ScriptAction[] }; result: { rows: Rows } };
   drain: {

@@ -1,5 +1,6 @@
 import { daysFrom } from '../numbers/calendar.ts';
 import type { QueueConfig } from '../queues/queue-config.ts';
+import { OutOfMemory } from '../scripts/refusals.ts';
 import type { Ran, ScriptRunner } from '../scripts/script-runner.ts';
 import type { QueueScripts } from '../scripts/script-types.ts';
 import { encodeEntrants, type Entrant } from './entrant.ts';
@@ -21,5 +22,23 @@ export async function runJoin(
     }));
     if (result.daysFrom === undefined) return result;
     time = result.daysFrom;
+  }
+}
+
+/** Joins visitors by themselves. A Redis that is out of memory takes no newcomers, but holders keep their places. */
+export async function runOwnJoins(
+  runner: ScriptRunner,
+  queue: string,
+  entrants: Entrant[],
+): Promise<Ran<'rejoin'>> {
+  try {
+    return await runJoin(runner, queue, entrants);
+  } catch (error) {
+    if (!(error instanceof OutOfMemory)) throw error;
+    return runner.run('rejoin', queue, (config) => {
+      const { visitors } = encodeEntrants(config, entrants);
+      if (!visitors) throw error;
+      return { visitors };
+    });
   }
 }

@@ -5,7 +5,7 @@ import { refusalOf } from '../scripts/refusals.ts';
 import type { Moment, ScriptRunner } from '../scripts/script-runner.ts';
 import type { ActionName, Rows } from '../scripts/script-types.ts';
 import type { Entrant } from './entrant.ts';
-import { runJoin } from './join-call.ts';
+import { runOwnJoins } from './join-call.ts';
 import { presenceSlackMs } from '../queues/queue-rules.ts';
 import type { Presence } from './presence.ts';
 import { decodeRows, type StoredTicket } from './ticket-record.ts';
@@ -48,7 +48,7 @@ export class VisitorTickets {
     this.runner = runner;
     this.joins = new GroupCommit(async (queue, entrants) => {
       this.batches$.next({ kind: 'join', size: entrants.length });
-      const result = await runJoin(runner, queue, entrants);
+      const result = await runOwnJoins(runner, queue, entrants);
       return decodeRows(result.rows, result);
     }, MAX_PENDING_JOINS);
 
