@@ -19,6 +19,8 @@ export class Channel {
   readonly client: Redis;
   /** What the peer says of its replication, after each connect and once a second. */
   readonly inspections$ = new Subject<RedisInfo>();
+  /** The replication history of the peer that was last inspected. */
+  history: string | undefined;
   private readonly inspecting: Subscription;
   private inspected: Redis['stream'] | undefined;
   private lastError: Error | undefined;
@@ -67,6 +69,7 @@ export class Channel {
       const info = parseInfo(await this.client.info('replication'));
       if (info.role !== 'master') throw new Error('it is a replica, and Fairline needs the primary');
       this.inspected = stream;
+      this.history = info.master_replid;
       this.inspections$.next(info);
     } catch (error) {
       this.lastError = error as Error;

@@ -1,6 +1,9 @@
 import type { Redis } from 'ioredis';
+import { exhaustMap, filter, interval, type Subscription } from 'rxjs';
 import { Channel } from './channel.ts';
 import { type AckPolicy, ReplicaAcks } from './replica-acks.ts';
+
+const RECHECK_EVERY_MS = 1000;
 
 export type Call<T> = (client: Redis) => Promise<T>;
 
@@ -16,6 +19,7 @@ export class Primary {
   readonly acks: ReplicaAcks;
   private readonly reader: Channel;
   private readonly writer: Channel;
+  private readonly rechecking: Subscription;
 
   constructor({ createClient, acks, onChange }: PrimaryOptions) {
     this.reader = new Channel(createClient());
@@ -27,6 +31,12 @@ export class Primary {
     };
     this.writer.client.on('reconnecting', () => report(false));
     this.writer.inspections$.subscribe(() => report(true));
+    this.rechecking = interval(RECHECK_EVERY_MS)
+      .pipe(
+        filter(() => this.isUp && (this.acks.areShort || this.reader.history !== this.writer.history)),
+        exhaustMap(() => this.leaveIfDeposed(new Channel(createClient()))),
+      )
+      .subscribe();
   }
 
   get isUp(): boolean {
@@ -46,7 +56,16 @@ export class Primary {
   }
 
   close(): void {
+    this.rechecking.unsubscribe();
     this.reader.close();
     this.writer.close();
+  }
+
+  /** A deposed primary calls itself one until it is told. Only a new connection shows whom Sentinel or DNS names now. */
+  private async leaveIfDeposed(scout: Channel): Promise<void> {
+    await scout.open().catch(() => undefined);
+    scout.close();
+    for (const channel of [this.reader, this.writer])
+      if (scout.history && channel.history !== scout.history) channel.socket?.destroy();
   }
 }

@@ -7,6 +7,8 @@ import { onlineReplicas, type RedisInfo } from './redis-info.ts';
 export type AckPolicy = 'auto' | number;
 
 const WAIT_MS = 700;
+/** How long a primary that has restarted waits for its replica. A failover may be under way meanwhile. */
+const REUNION_MS = 60_000;
 /** Sent whole each time: a retry after NOSCRIPT would run after the WAIT. */
 const CONFIRM = readScript('confirm');
 
@@ -23,6 +25,7 @@ export class ReplicaAcks {
   private readonly policy: AckPolicy;
   /** The history in which a replica was last seen. A primary that is cut off sees none, yet must not go on alone. */
   private replicatedHistory: string | undefined;
+  private expectedUntilMs: number | undefined;
   private needed = 0;
   private short = false;
   private running: Promise<unknown> = Promise.resolve();
@@ -36,6 +39,10 @@ export class ReplicaAcks {
 
   get areNeeded(): boolean {
     return this.needed > 0;
+  }
+
+  get areShort(): boolean {
+    return this.short;
   }
 
   /** Runs a write, and resolves once it is safe. During a known shortfall it is refused before it can have any effect. */
@@ -52,10 +59,25 @@ export class ReplicaAcks {
   private observe(info: RedisInfo): void {
     const online = onlineReplicas(info);
     if (online > 0) this.replicatedHistory = info.master_replid;
-    this.needed =
-      this.policy === 'auto' ? Number(this.replicatedHistory === info.master_replid) : this.policy;
+    this.needed = this.policy === 'auto' ? Number(this.expectsReplica(info)) : this.policy;
     if (online < this.needed || this.needed === 0) this.short = this.needed > 0;
     else if (this.short) this.wait().catch(() => undefined);
+  }
+
+  /**
+   * A promoted replica names the history that it took over, and may go on alone. Any other new history is that of a
+   * restart, or of a primary that has given its replica up.
+   */
+  private expectsReplica({ master_replid: history, master_replid2: inherited = '' }: RedisInfo): boolean {
+    if (this.replicatedHistory === history) {
+      this.expectedUntilMs = undefined;
+      return true;
+    }
+    if (this.replicatedHistory === undefined) return false;
+    this.expectedUntilMs ??= performance.now() + REUNION_MS;
+    if (/[^0]/.test(inherited) || performance.now() > this.expectedUntilMs)
+      this.replicatedHistory = undefined;
+    return this.replicatedHistory !== undefined;
   }
 
   /** A WAIT that is already under way may have been sent before the write, so it takes the next. */
