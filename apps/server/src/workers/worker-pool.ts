@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { ExplainedFailure } from '../boot/start-failure.ts';
 import { type Assignment, Channel, WORKER_MARK } from './channel.ts';
+import { hangUpOnOrphan } from './orphaned-connection.ts';
 import { type Reading, WorkerReadings } from './worker-readings.ts';
 
 const FIRST_PAUSE_MS = 100;
@@ -57,6 +58,7 @@ export class WorkerPool {
     const channel = new Channel(worker);
     const bornMs = performance.now();
     this.channels.set(worker, channel);
+    hangUpOnOrphan(worker);
     channel.answer('allMetrics', () => this.metrics());
     worker.on('error', (err) => log.debug({ err }, 'Could not reach a worker'));
 
