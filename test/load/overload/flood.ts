@@ -74,7 +74,7 @@ export async function flood(plan: FloodPlan): Promise<FloodResult> {
   const queue = new QueueApi(replica.url);
   const requests = await requestsFor(queue);
   const crowds = [
-    await new Crowd(replica.port, requests.joins).connect(128),
+    await new Crowd(replica.port, requests.joins).connect(512),
     await new Crowd(replica.port, requests.joins, plan.pipelines).connect(plan.connections),
     await new Crowd(replica.port, requests.reads).connect(1000),
     await new Crowd(replica.port, requests.exempt).connect(100),
@@ -91,9 +91,13 @@ export async function flood(plan: FloodPlan): Promise<FloodResult> {
   ]);
   try {
     await throttle.waitFor(/Throttling/);
-    const full = await ordinary.saturate(plan.calmSeconds);
-    const capacity = served(full).length / plan.calmSeconds;
-    await allAnswered();
+    const full: Tally[] = [];
+    while (full.length < plan.calmSeconds) {
+      full.push(await ordinary.saturate(1));
+      await allAnswered();
+    }
+    // The best second, so that a disturbance cannot make the flood smaller.
+    const capacity = Math.max(...full.map((tally) => served(tally).length));
     const rate = capacity * ORDINARY_SHARE;
     const before = await ordinary.offer(rate, plan.calmSeconds / 2);
 
@@ -114,7 +118,7 @@ export async function flood(plan: FloodPlan): Promise<FloodResult> {
     await Promise.all([watched, allAnswered()]);
     await throttle.kill('SIGTERM');
 
-    const acknowledged = [full, before, during[0], ...after].flatMap(served).length;
+    const acknowledged = [...full, before, during[0], ...after].flatMap(served).length;
     const surplus = (await queue.describe()).joined - joinedBefore - acknowledged;
     const exitCode = await replica.kill('SIGTERM');
     return {

@@ -1,7 +1,7 @@
 // Lets a process run for a share of the time: throttle.ts <pid> <share>. Apart from the load, so that it keeps time.
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const PERIOD_MS = 20;
+const PERIOD_MS = 50;
 const [pid, share] = process.argv.slice(2).map(Number) as [number, number];
 
 process.on('SIGTERM', () => {

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import type { Logger } from 'pino';
 import { fromEvent, interval, type Observable, takeUntil, throttleTime } from 'rxjs';
 import type { Limits } from './limits.ts';
-import { type LoadGauge, SAMPLE_MS } from './load-gauge.ts';
+import { CROWDED_TURN, type LoadGauge, SAMPLE_MS } from './load-gauge.ts';
 import { Pipelining } from './pipelining.ts';
 import { Triage } from './triage.ts';
 
@@ -17,6 +17,7 @@ function boundedListener(gauge: LoadGauge, serve: RequestListener): RequestListe
   return (request, response) => {
     // A reply has no socket while an earlier one on its connection is due.
     if (response.socket === null && !pipelining.admits(response, gauge.newcomers.sheds)) return;
+    if (++gauge.arrivals === CROWDED_TURN) gauge.checkTurn(performance.now());
     if (gauge.calm) return serve(request, response);
     if (gauge.stopping) response.setHeader('connection', 'close');
     triage.take(request, response);
@@ -27,6 +28,7 @@ function boundedListener(gauge: LoadGauge, serve: RequestListener): RequestListe
 export class BoundedServer extends Server {
   /** For each connection, how much it had taken when it was last seen to leave something unread. */
   private readonly open = new Map<Socket, number | undefined>();
+  private logged = 'nobody';
 
   constructor(
     serve: RequestListener,
@@ -66,13 +68,11 @@ export class BoundedServer extends Server {
   }
 
   private sample(gauge: LoadGauge): void {
-    const shed = (): string =>
-      gauge.holders.sheds ? 'holders' : gauge.newcomers.sheds ? 'newcomers' : 'nobody';
-    const before = shed();
     gauge.sample(performance.now());
-    const shedding = shed();
-    if (shedding !== before)
+    const shedding = gauge.holders.sheds ? 'holders' : gauge.newcomers.sheds ? 'newcomers' : 'nobody';
+    if (shedding !== this.logged)
       this.logger.warn({ shedding }, shedding === 'nobody' ? 'Caught up' : 'Overloaded');
+    this.logged = shedding;
   }
 
   private dropNonReaders(): void {
