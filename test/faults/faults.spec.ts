@@ -9,7 +9,7 @@ const SEED = 1;
 
 jest.setTimeout(120_000);
 
-it.each<Scenario>([inTurn(cutReplies, killedRedis, outOfMemory, killedReplica), rewindingFailover])(
+it.each<Scenario>([inTurn(cutReplies, outOfMemory, killedRedis, killedReplica), rewindingFailover])(
   'keeps every promise under load: $name',
   async (scenario) => {
     expect((await runTrial(scenario, SEED)).violations).toEqual([]);
