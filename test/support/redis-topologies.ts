@@ -32,7 +32,14 @@ export interface RedisTopology {
 
 function caller(port: number, password?: string): RedisNode['call'] {
   return async <T>(command: string, ...args: (string | number)[]) => {
-    const client = new Redis({ host: HOST, port, password, retryStrategy: null, enableReadyCheck: false });
+    const client = new Redis({
+      host: HOST,
+      port,
+      password,
+      retryStrategy: null,
+      enableReadyCheck: false,
+      disconnectTimeout: 0,
+    });
     client.on('error', () => undefined);
     return (await client.call(command, ...args).finally(() => client.disconnect())) as T;
   };
