@@ -7,5 +7,5 @@ const signer = new PassSigner([SECRET]);
 export async function visitCookie(queue: string, pass: string): Promise<string> {
   const claims = await signer.verify(queue, pass);
   if (!claims) throw new Error('The pass does not verify');
-  return `fairline.${queue}=${await signer.signVisit(queue, claims)}`;
+  return `fairline.${queue}=${signer.signVisit(queue, claims)}`;
 }

@@ -1,5 +1,5 @@
-import { webcrypto } from 'node:crypto';
-import { errors, type JWTPayload, jwtVerify, SignJWT } from 'jose';
+import { createVerifier, TokenError } from 'fast-jwt';
+import { type JWTPayload, SignJWT } from 'jose';
 import { Refusal } from '#protocol';
 import { deriveKey } from './derived-key.ts';
 
@@ -19,7 +19,8 @@ function refuse(fault: string): never {
 }
 
 function inviteOf({ sub, lane = null, iat }: JWTPayload): Invite {
-  const age = Date.now() / 1000 - (iat as number);
+  if (typeof iat !== 'number') refuse('its "iat" must be a number');
+  const age = Date.now() / 1000 - iat;
   if (age < -EARLY_SECONDS) refuse('its "iat" is in the future; it counts seconds');
   if (age > LONGEST_INVITE_SECONDS) refuse('it is more than 30 days old');
   if (typeof sub !== 'string' || !/^.{1,256}$/su.test(sub) || !sub.isWellFormed()) {
@@ -27,7 +28,7 @@ function inviteOf({ sub, lane = null, iat }: JWTPayload): Invite {
   }
   if (lane !== null && (typeof lane !== 'string' || !lane.isWellFormed()))
     refuse('its "lane" must be a string');
-  return { userId: sub, lane: lane ?? undefined, issuedAtMs: Math.round((iat as number) * 1000) };
+  return { userId: sub, lane: lane ?? undefined, issuedAtMs: Math.round(iat * 1000) };
 }
 
 /** The keys of one incarnation of one queue. They sign its invites and can do nothing else. */
@@ -35,7 +36,7 @@ export class InviteKeys {
   /** What a site signs with: the HMAC key is this text in UTF-8. */
   readonly text: string;
   private readonly queue: string;
-  private readonly keys: Promise<webcrypto.CryptoKey>[];
+  private readonly verifiers: ((invite: string) => JWTPayload)[];
 
   constructor(secrets: readonly [string, ...string[]], queue: string, incarnation: string) {
     const texts = secrets.map((secret) =>
@@ -43,32 +44,36 @@ export class InviteKeys {
     );
     this.queue = queue;
     this.text = texts[0] as string;
-    this.keys = texts.map((text) =>
-      webcrypto.subtle.importKey('raw', Buffer.from(text), { name: 'HMAC', hash: 'SHA-256' }, false, [
-        'sign',
-        'verify',
-      ]),
+    this.verifiers = texts.map((key) =>
+      createVerifier({
+        key,
+        algorithms: ['HS256'],
+        allowedAud: queue,
+        requiredClaims: ['aud', 'sub', 'iat', 'exp'],
+      }),
     );
   }
 
-  /** `iat` keeps its fraction, so that an invite made just after a removal is not taken for an older one. */
-  async sign({ userId, lane, issuedAtMs }: Invite, ttlSeconds: number): Promise<string> {
+  /**
+   * `iat` keeps its fraction, so that an invite made just after a removal is not taken for an older one. jose
+   * allows that; fast-jwt, which verifies in a quarter of the time, would round it.
+   */
+  sign({ userId, lane, issuedAtMs }: Invite, ttlSeconds: number): Promise<string> {
     const iat = issuedAtMs / 1000;
     return new SignJWT({ aud: this.queue, sub: userId, iat, exp: Math.floor(iat) + ttlSeconds, lane })
       .setProtectedHeader({ alg: 'HS256', typ: 'JWT' })
-      .sign(await (this.keys[0] as Promise<webcrypto.CryptoKey>));
+      .sign(Buffer.from(this.text));
   }
 
   /** Undefined if none of these keys signed it. Any other fault is a refusal that names it. */
-  async verify(invite: string): Promise<Invite | undefined> {
-    const expected = { algorithms: ['HS256'], audience: this.queue, requiredClaims: ['sub', 'iat', 'exp'] };
-    for (const key of this.keys) {
+  verify(invite: string): Invite | undefined {
+    for (const verify of this.verifiers) {
       try {
-        return inviteOf((await jwtVerify(invite, await key, expected)).payload);
+        return inviteOf(verify(invite));
       } catch (error) {
-        if (error instanceof errors.JWSSignatureVerificationFailed) continue;
         if (error instanceof Refusal) throw error;
-        refuse(error instanceof errors.JWTExpired ? 'it has expired' : (error as Error).message);
+        const { code, message } = error as TokenError;
+        if (code !== TokenError.codes.invalidSignature) refuse(message.replace(/\.$/, ''));
       }
     }
     return undefined;

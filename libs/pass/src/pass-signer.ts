@@ -1,5 +1,6 @@
 import { createECDH, createPrivateKey, hash, type KeyObject } from 'node:crypto';
-import { createLocalJWKSet, type JWK, type JWTPayload, jwtVerify, SignJWT } from 'jose';
+import { createSigner } from 'fast-jwt';
+import { createLocalJWKSet, type JWK, jwtVerify } from 'jose';
 import { visitAudience } from '#protocol';
 import { deriveKey } from './derived-key.ts';
 
@@ -55,24 +56,30 @@ function passKeyOf(secret: string): PassKey {
 /** Signs passes and visits, which anyone can check with the published keys. */
 export class PassSigner {
   readonly jwks: { keys: JWK[] };
-  private readonly key: PassKey;
+  /** fast-jwt signs in half the time of jose, which goes through WebCrypto. */
+  private readonly sign: (payload: Record<string, unknown>) => string;
   private readonly publicKeys: ReturnType<typeof createLocalJWKSet>;
 
   /** The first secret signs and all are published. */
   constructor(secrets: readonly [string, ...string[]]) {
     const keys = secrets.map(passKeyOf);
-    this.key = keys[0] as PassKey;
-    this.jwks = { keys: keys.map(({ jwk }) => jwk) };
+    const { privateKey, jwk } = keys[0] as PassKey;
+    this.sign = createSigner({
+      algorithm: 'ES256',
+      kid: jwk.kid,
+      key: privateKey.export({ type: 'pkcs8', format: 'pem' }),
+    });
+    this.jwks = { keys: keys.map((key) => key.jwk) };
     this.publicKeys = createLocalJWKSet(this.jwks);
   }
 
-  signPass({ queue, ticketId, userId, binding, issuedAtMs, expiresAtMs }: PassClaims): Promise<string> {
+  signPass({ queue, ticketId, userId, binding, issuedAtMs, expiresAtMs }: PassClaims): string {
     const [iat, exp] = [Math.floor(issuedAtMs / 1000), Math.floor(expiresAtMs / 1000)];
     return this.sign({ aud: queue, sub: ticketId, iat, exp, userId, binding });
   }
 
   /** It has no `exp`, since an admin can hold a visit past its hard end. */
-  signVisit(queue: string, { hardEndMs, ...claims }: VisitClaims): Promise<string> {
+  signVisit(queue: string, { hardEndMs, ...claims }: VisitClaims): string {
     const who =
       'ticketId' in claims
         ? { sub: claims.ticketId, userId: claims.userId, binding: claims.binding }
@@ -88,11 +95,5 @@ export class PassSigner {
     const { sub, userId, binding, address, exp = Infinity, hardEnd = exp } = verified.payload;
     const who = sub === undefined ? { address } : { ticketId: sub, userId, binding };
     return { ...who, hardEndMs: hardEnd * 1000, expiresAtMs: exp * 1000 };
-  }
-
-  private sign(payload: JWTPayload): Promise<string> {
-    return new SignJWT(payload)
-      .setProtectedHeader({ alg: 'ES256', typ: 'JWT', kid: this.key.jwk.kid })
-      .sign(this.key.privateKey);
   }
 }

@@ -50,8 +50,8 @@ export class InvitesService {
   async redeem(known: QueueConfig, text: string): Promise<Entrant> {
     let config = known;
     const invite =
-      (await this.keysOf(config).verify(text)) ??
-      (await this.keysOf((config = await this.store.loadConfig(known.name))).verify(text));
+      this.keysOf(config).verify(text) ??
+      this.keysOf((config = await this.store.loadConfig(known.name))).verify(text);
     if (!invite)
       throw new Refusal('unauthorized', `The invite was not signed with the key of queue "${known.name}".`);
     const { userId, lane, issuedAtMs } = invite;

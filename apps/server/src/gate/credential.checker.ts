@@ -6,18 +6,24 @@ import { RecentMap } from '../flow/recent-map.ts';
 import { Allowance } from '../overload/allowance.ts';
 import { holderOf } from '../tickets/bearer.ts';
 
-/** With an adapter's own cache on top, an ended visit is still refused within 5 s. */
-const TRUST_MS = 2000;
+/** An ended visit is refused within 5 s, also by an adapter, which keeps a verdict for 2 s itself. */
+const TRUST_MS = { proxy: 4000, adapter: 2000 };
+/** Credentials are long, so they are filed under the end of their signature and then compared whole. */
+const TAG_LENGTH = 12;
 const RENEW_EVERY_MS = 30_000;
 /** A credential is checked once, so a flood of forged ones holds up nobody who is known. */
 const MAX_SIGNATURE_CHECKS = 4096;
 
+export type Asker = keyof typeof TRUST_MS;
 type Claims = VisitClaims & { expiresAtMs: number };
 
 interface Known {
+  credential: string;
   queue: string;
   claims: Claims;
   verdict: GateVerdict;
+  askedAtMs: number;
+  /** When the visit must be looked at again at the latest, to renew it in time or to end it. */
   trustedUntilMs: number;
   ended: boolean;
 }
@@ -45,9 +51,11 @@ export class CredentialChecker {
   ) {}
 
   /** The verdict for a credential that was found good a moment ago. Most requests need no more. */
-  recent(queue: string, credential: string): GateVerdict | undefined {
-    const known = this.known.get(credential);
-    return known?.queue === queue && Date.now() < known.trustedUntilMs ? known.verdict : undefined;
+  recent(queue: string, credential: string, asker: Asker): GateVerdict | undefined {
+    const known = this.find(queue, credential);
+    return known && Date.now() < Math.min(known.trustedUntilMs, known.askedAtMs + TRUST_MS[asker])
+      ? known.verdict
+      : undefined;
   }
 
   /** Undefined unless the credential is genuine and in date. */
@@ -60,7 +68,8 @@ export class CredentialChecker {
     if (!known || known.ended || !('ticketId' in known.claims)) return undefined;
     const askedAtMs = Date.now();
     const endsAtMs = await this.endOfVisit(known, known.claims);
-    known.trustedUntilMs = Math.min(endsAtMs, askedAtMs + TRUST_MS, known.claims.expiresAtMs);
+    known.askedAtMs = askedAtMs;
+    known.trustedUntilMs = Math.min((askedAtMs + endsAtMs) / 2, known.claims.expiresAtMs);
     return Date.now() < endsAtMs ? known.verdict : undefined;
   }
 
@@ -74,9 +83,14 @@ export class CredentialChecker {
     [known.ended, known.trustedUntilMs] = [true, 0];
   }
 
+  private find(queue: string, credential: string): Known | undefined {
+    const known = this.known.get(credential.slice(-TAG_LENGTH));
+    return known?.credential === credential && known.queue === queue ? known : undefined;
+  }
+
   private async recognize(queue: string, credential: string): Promise<Known | undefined> {
-    const known = this.known.get(credential);
-    if (known?.queue === queue) return Date.now() < known.claims.expiresAtMs ? known : undefined;
+    const known = this.find(queue, credential);
+    if (known) return Date.now() < known.claims.expiresAtMs ? known : undefined;
     const claims = await this.signatureChecks.during(() => this.passes.verify(queue, credential));
     if (!claims) return undefined;
     const verdict = {
@@ -84,7 +98,9 @@ export class CredentialChecker {
       ...('ticketId' in claims && { ticketId: claims.ticketId, userId: claims.userId }),
     };
     // The credential is a slice of the Cookie header, and would keep all of it in memory.
-    return this.known.set(structuredClone(credential), {
+    return this.known.set(credential.slice(-TAG_LENGTH), {
+      credential: structuredClone(credential),
+      askedAtMs: 0,
       queue,
       claims,
       verdict,

@@ -115,7 +115,7 @@ export class GateRoutes implements OnModuleInit {
     const startedMs = performance.now();
     const { queue } = request.params;
     const credentials = credentialsOf(queue, request.raw.headers);
-    const verdict = credentials[0] && this.credentials.recent(queue, credentials[0]);
+    const verdict = credentials[0] && this.credentials.recent(queue, credentials[0], 'proxy');
     if (verdict) {
       allow(reply, verdict);
       return requestSeconds.gate.observeSince(startedMs);

@@ -21,7 +21,8 @@ export class GateService {
     let signedAddress: string | undefined;
     for (const credential of credentials) {
       const verdict =
-        this.credentials.recent(queue, credential) ?? (await this.credentials.check(queue, credential));
+        this.credentials.recent(queue, credential, 'adapter') ??
+        (await this.credentials.check(queue, credential));
       if (verdict) return verdict;
       const claims = await this.credentials.claimsOf(queue, credential);
       if (claims && 'address' in claims && Date.now() < claims.hardEndMs) signedAddress = claims.address;

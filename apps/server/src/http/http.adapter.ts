@@ -24,6 +24,9 @@ export class HttpAdapter extends FastifyAdapter {
       routerOptions: { ignoreTrailingSlash: true, maxParamLength: 16_384 },
       frameworkErrors: (error, _request, reply) => sendProblem(reply, error),
     });
+    // Fastify answers a malformed request without "Connection: close" and hangs up, so a proxy would reuse the
+    // connection and fail the next visitor. Node's own answer has the header.
+    instance.server.removeAllListeners('clientError');
     guardRoutes(instance, adminToken, store);
     timeRoutes(instance);
     parseJsonBodies(instance);

@@ -15,6 +15,8 @@ function boundedListener(gauge: LoadGauge, serve: RequestListener): RequestListe
   const triage = new Triage(gauge, serve);
   const pipelining = new Pipelining();
   return (request, response) => {
+    // Given a content type, Fastify would wait for the end of a stream that was never opened.
+    if (request.headers['content-type'] && request.readableEnded) request.headers['content-type'] = undefined;
     // A reply has no socket while an earlier one on its connection is due.
     if (response.socket === null && !pipelining.admits(response, gauge.newcomers.sheds)) return;
     if (++gauge.arrivals === CROWDED_TURN) gauge.checkTurn(performance.now());
@@ -42,6 +44,8 @@ export class BoundedServer extends Server {
         requestTimeout: limits.slowClientMs,
         keepAliveTimeout: KEEP_ALIVE_MS,
         connectionsCheckingInterval: 1000,
+        // A request that announces no body gets no stream, which saves a twentieth of a read.
+        optimizeEmptyRequests: true,
       },
       boundedListener(gauge, serve),
     );

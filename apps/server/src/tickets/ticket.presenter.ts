@@ -41,11 +41,12 @@ export class TicketPresenter {
     return ticket;
   }
 
-  /** For a REST reply to the holder of an admitted ticket. */
-  async withPass(stored: StoredTicket): Promise<Ticket> {
+  /** For a REST reply to a holder who has shown. An admitted ticket comes with a fresh pass. */
+  withPass(stored: StoredTicket): Ticket {
     const { config, readAtMs, dueMs } = stored;
     const ticket = this.forHolder(stored);
-    ticket.pass = await this.passes.signPass({
+    if (stored.state !== 'admitted') return ticket;
+    ticket.pass = this.passes.signPass({
       queue: config.name,
       ...bearerOf(stored),
       issuedAtMs: readAtMs,

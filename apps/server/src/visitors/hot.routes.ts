@@ -73,10 +73,7 @@ export class HotRoutes implements OnModuleInit {
         idempotencyKey: idempotencyKey(request.headers, MIN_KEY_LENGTH),
         invite: body?.invite,
       });
-      const ticket =
-        stored.state === 'admitted'
-          ? await this.presenter.withPass(stored)
-          : this.presenter.forHolder(stored);
+      const ticket = this.presenter.withPass(stored);
       sendTicket(reply, stored.isNew ? 201 : 200, this.presenter.withToken(ticket, stored));
     } catch (error) {
       sendProblem(reply, error);
@@ -89,11 +86,10 @@ export class HotRoutes implements OnModuleInit {
     try {
       const way = request.query.peek === 'true' ? 'peek' : 'read';
       const stored = await this.holders[way](request.params.queue, bearerToken(request.headers));
-      const getsPass = way === 'read' && stored.state === 'admitted';
       sendTicket(
         reply,
         200,
-        getsPass ? await this.presenter.withPass(stored) : this.presenter.forHolder(stored),
+        way === 'read' ? this.presenter.withPass(stored) : this.presenter.forHolder(stored),
       );
     } catch (error) {
       sendProblem(reply, error);

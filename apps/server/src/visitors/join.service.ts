@@ -2,11 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { Refusal } from '#protocol';
 import { QueueStore, type StoredTicket } from '#queue';
 import { InvitesService } from '../admission/invites.service.ts';
-import { Allowance } from '../overload/allowance.ts';
 import { addressGroup } from './address-group.ts';
 import { MinuteCounter } from './minute-counter.ts';
-
-const MAX_INVITE_CHECKS = 4096;
 
 export interface JoinRequest {
   queue: string;
@@ -19,7 +16,6 @@ export interface JoinRequest {
 @Injectable()
 export class JoinService {
   private readonly joins = new MinuteCounter();
-  private readonly inviteChecks = new Allowance(MAX_INVITE_CHECKS);
 
   constructor(
     private readonly store: QueueStore,
@@ -29,10 +25,7 @@ export class JoinService {
   /** A place in the allowance is taken before Redis answers, and given back unless a new ticket was made. */
   async join({ queue, address, idempotencyKey, invite }: JoinRequest): Promise<StoredTicket> {
     const config = this.store.cachedConfig(queue) ?? (await this.store.loadConfig(queue));
-    if (invite) {
-      const entrant = await this.inviteChecks.during(() => this.invites.redeem(config, invite.trim()));
-      return this.store.visitors.join(queue, entrant);
-    }
+    if (invite) return this.store.visitors.join(queue, await this.invites.redeem(config, invite.trim()));
     const window = this.joins.windowOf(`${config.incarnation} ${addressGroup(address)}`, performance.now());
     const joinsThisMinute = ++window.count;
     try {

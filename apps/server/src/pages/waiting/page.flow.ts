@@ -60,7 +60,7 @@ export class PageFlow {
     const ticket = this.places.keep(arrival, stored);
     if (stored.state === 'admitted') {
       const visit = visitOf(stored);
-      cookies.keepVisit(await this.passes.signVisit(arrival.queue, visit));
+      cookies.keepVisit(this.passes.signVisit(arrival.queue, visit));
       if (target) return this.sendOn(arrival, target, visit);
     }
     // With the ticket's id in the address, a reload can be told from a new arrival, even with no script.
