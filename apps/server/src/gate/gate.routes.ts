@@ -6,6 +6,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { type GateVerdict, isPageLoad, PASS_HEADER, Refusal } from '#protocol';
 import { duringOutage } from '../flow/during-outage.ts';
 import { sendProblem } from '../http/problem.filter.ts';
+import { sendInBurst } from '../http/reply-burst.ts';
 import { problemOf } from '../http/problem.ts';
 import { requestSeconds } from '../metrics/request-meters.ts';
 import { CredentialChecker } from './credential.checker.ts';
@@ -56,10 +57,7 @@ function credentialsOf(queue: string, headers: IncomingHttpHeaders): string[] {
 
 /** Both headers are always sent, so that a proxy always overwrites any that the client made up. */
 function allow(reply: FastifyReply, { ticketId = '', userId = '' }: GateVerdict): void {
-  reply.hijack();
-  reply.raw
-    .writeHead(204, ['fairline-ticket-id', ticketId, 'fairline-user-id', userId && encodeURI(userId)])
-    .end();
+  sendInBurst(reply, 204, ['fairline-ticket-id', ticketId, 'fairline-user-id', userId && encodeURI(userId)]);
 }
 
 /** Node gives a header's bytes as Latin-1, so each of these characters is one byte that was sent unencoded. */

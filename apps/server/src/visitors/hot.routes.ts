@@ -6,6 +6,7 @@ import { bearerToken } from '../access/bearer-token.ts';
 import { ANY_ORIGIN, answerPreflights } from '../http/any-origin.ts';
 import { idempotencyKey } from '../http/idempotency-key.ts';
 import { sendProblem } from '../http/problem.filter.ts';
+import { sendInBurst } from '../http/reply-burst.ts';
 import { requestSeconds } from '../metrics/request-meters.ts';
 import { TicketPresenter } from '../tickets/ticket.presenter.ts';
 import { validated } from '../validation/body.pipe.ts';
@@ -25,10 +26,7 @@ const TICKET_HEADERS = Object.entries({
 
 function sendTicket(reply: FastifyReply, status: number, ticket: Ticket): void {
   const body = JSON.stringify(ticket);
-  reply.hijack();
-  reply.raw
-    .writeHead(status, [...TICKET_HEADERS, 'content-length', String(Buffer.byteLength(body))])
-    .end(body);
+  sendInBurst(reply, status, [...TICKET_HEADERS, 'content-length', String(Buffer.byteLength(body))], body);
 }
 
 function hasBody({ headers }: FastifyRequest): boolean {
