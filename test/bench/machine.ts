@@ -11,9 +11,11 @@ export interface Machine {
   description: string;
   serverCore: number;
   loadCore: number;
+  /** Every core that this process may use, as taskset lists them. */
+  allCores: string;
 }
 
-function field(text: string, name: string): string {
+export function field(text: string, name: string): string {
   const value = new RegExp(`^\\s*${name}:\\s*(.+)`, 'm').exec(text)?.[1];
   if (value === undefined) throw new Error(`Found no "${name}" in:\n${text}`);
   return value;
@@ -27,13 +29,15 @@ export function inspectMachine(): Machine {
       'The benchmark needs Linux and two cores: one for the server, one for Redis and the load',
     );
   }
-  const cores = field(readFileSync('/proc/self/status', 'utf8'), 'Cpus_allowed_list').split(/[,-]/);
+  const allCores = field(readFileSync('/proc/self/status', 'utf8'), 'Cpus_allowed_list');
+  const cores = allCores.split(/[,-]/);
   const lscpu = execFileSync('lscpu', { encoding: 'utf8', env: { ...process.env, LC_ALL: 'C' } });
   const memoryGiB = Math.round(totalmem() / 2 ** 30);
   return {
     description: `${count} cores of ${field(lscpu, 'Model name')} (${arch()}), ${memoryGiB} GiB`,
     serverCore: Number(cores[0]),
     loadCore: Number(cores.at(-1)),
+    allCores,
   };
 }
 
@@ -44,7 +48,7 @@ export function requireDisk(): void {
 }
 
 /** Pins every thread of a process. Its later threads and children inherit the core. */
-export function pin(pid: number, core: number): void {
+export function pin(pid: number, core: number | string): void {
   execFileSync('taskset', ['--all-tasks', '--cpu-list', '--pid', String(core), String(pid)]);
 }
 

@@ -1,12 +1,9 @@
-import { startBaseline } from './contenders/baseline.contender.ts';
-import { startCompiled } from './contenders/compiled.process.ts';
-import type { Launch, Server } from './contenders/contender.ts';
-import { startFairline } from './contenders/fairline.contender.ts';
-import type { Prepare, Workload } from './workloads/workload.ts';
+import type { Stage } from './stage.ts';
 
 export type ContenderName = 'Fairline' | 'baseline' | 'bare node:http';
+export type Size = 'shallow' | 'deep';
 
-/** What one round measures. */
+/** What one round measures. Rates and CPU are for a ticket where a request carries many. */
 export interface Figures {
   perSecond: number;
   p99Ms: number;
@@ -14,43 +11,49 @@ export interface Figures {
   serverCpuUs: number;
 }
 
-/** A contender together with its workload. */
+/** A contender together with its load. */
 export interface Entry {
   contender: ContenderName;
-  start(launch: Launch): Promise<Server & { prepare(queue: string): Promise<Workload> }>;
+  size: Size;
+  /** Runs one round, and saves a CPU profile of it if given a file. */
+  run(stage: Stage, seconds: number, profileFile?: string): Promise<Figures>;
 }
 
-/** Bounds on Fairline's figure divided by another's: floors for a rate, ceilings for a cost. */
+/** Bounds on Fairline's figure divided by another's, both with 1,000 waiting: floors for a rate, ceilings for a cost. */
 export interface Threshold {
-  figure: keyof Figures;
+  title: string;
+  figure: 'perSecond' | 'redisCpuUs';
   against: ContenderName;
-  /** The scenario that gives the other figure, if not this one. */
-  from?: string;
   must: number;
   goal: number;
 }
 
 export interface Scenario {
   name: string;
+  title: string;
+  entries: Entry[];
+  thresholds?: Threshold[];
+  /** The scenario whose baseline is shown beside this one, if it has none. */
+  baselineIn?: string;
+  /** Makes its rounds this many times as long. */
+  stretch?: number;
+}
+
+/** Scenarios that share their processes and lines. */
+export interface Part {
+  title: string;
+  queues: number;
   /** Redis writes an append-only file and syncs it before each reply. Otherwise it keeps nothing on disk. */
   fsync?: boolean;
-  entries: Entry[];
-  thresholds: Threshold[];
+  scenarios: Scenario[];
+  /** It ends with the `million` scenario. */
+  million?: boolean;
 }
 
-function entryFor<Target extends Server>(
-  contender: ContenderName,
-  start: (launch: Launch) => Promise<Target>,
-): (prepare: Prepare<Target>) => Entry {
-  return (prepare) => ({
-    contender,
-    async start(launch) {
-      const server = await start(launch);
-      return { ...server, prepare: (queue) => prepare(server, queue) };
-    },
-  });
+export interface Results {
+  rounds: { scenario: string; contender: ContenderName; size: Size; figures: Figures }[];
+  /** By what was being done. */
+  longestCallMs: Map<string, number>;
+  wholeLineSeconds: Map<string, number>;
+  ticketBytes?: { anonymous: number; named: number };
 }
-
-export const fairline = entryFor('Fairline', startFairline);
-export const baseline = entryFor('baseline', startBaseline);
-export const bare = entryFor('bare node:http', (launch) => startCompiled('bare', launch));

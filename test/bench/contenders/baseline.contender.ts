@@ -1,25 +1,31 @@
 import { randomUUID } from 'node:crypto';
 import { Redis } from 'ioredis';
 import { startCompiled } from './compiled.process.ts';
-import { fillInSteps, type Launch, type Room } from './contender.ts';
+import type { Launch, Room } from './contender.ts';
 
 export async function startBaseline(launch: Launch): Promise<Room> {
   const server = await startCompiled('baseline', launch);
   // The baseline has no admin routes. Its queue is the sorted set of that name.
   const redis = new Redis(launch.redisUrl);
+  // Far below the server's own scores, so whoever joins later is behind.
+  let lastScore = 0;
   return {
     ...server,
     async stop() {
       redis.disconnect();
       await server.stop();
     },
-    fill(queue, waiting) {
-      const firstScore = Date.now() * 1000 - waiting;
-      return fillInSteps(waiting, async (ranks) => {
-        const places = ranks.map((rank) => ({ id: randomUUID(), rank }));
-        await redis.zadd(queue, ...places.flatMap(({ id, rank }) => [firstScore + rank, id]));
-        return places;
-      });
+    create: () => Promise.resolve(),
+    async remove(queue) {
+      await redis.del(queue);
+    },
+    async add(queue, count) {
+      const places = Array.from({ length: count }, () => ({ id: randomUUID() }));
+      await redis.zadd(queue, ...places.flatMap(({ id }) => [++lastScore, id]));
+      return places;
+    },
+    async admit(queue, count) {
+      await redis.zremrangebyrank(queue, 0, count - 1);
     },
     countWaiting: (queue) => redis.zcard(queue),
     joinRequest: (queue) => ({ method: 'POST', path: `/queues/${queue}/tickets` }),

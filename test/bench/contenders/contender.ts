@@ -15,30 +15,27 @@ export interface Server {
 /** What a workload needs of a ticket. Only Fairline has tokens. */
 export interface Place {
   id: string;
-  rank: number;
   token?: string;
 }
 
+export type RankedPlace = Place & { rank: number };
+
+/** The most tickets that one bulk join or drain takes. */
+export const MAX_STEP = 1_000;
+
 /** A server that keeps queues. */
 export interface Room extends Server {
-  /** Creates a queue with this many people waiting, and gives their places in order. */
-  fill(queue: string, waiting: number): Promise<Place[]>;
+  create(queue: string): Promise<void>;
+  remove(queue: string): Promise<void>;
+  /** Adds up to `MAX_STEP` visitors at the back, and gives their places in order. */
+  add(queue: string, count: number): Promise<Place[]>;
+  /** Takes up to `MAX_STEP` visitors off the front. */
+  admit(queue: string, count: number): Promise<void>;
   countWaiting(queue: string): Promise<number>;
   joinRequest(queue: string): HttpRequest;
   readRequest(queue: string, place: Place): HttpRequest;
 }
 
-const FILL_STEP = 1_000;
-
-/** Fills a queue in steps no larger than a bulk join, handing each step the ranks that it is to take. */
-export async function fillInSteps(
-  waiting: number,
-  add: (ranks: number[]) => Promise<Place[]>,
-): Promise<Place[]> {
-  const places: Place[] = [];
-  for (let ahead = 0; ahead < waiting; ahead += FILL_STEP) {
-    const length = Math.min(FILL_STEP, waiting - ahead);
-    places.push(...(await add(Array.from({ length }, (_, index) => ahead + index + 1))));
-  }
-  return places;
+export async function inSteps(total: number, step: (count: number) => Promise<unknown>): Promise<void> {
+  for (let left = total; left > 0; left -= MAX_STEP) await step(Math.min(left, MAX_STEP));
 }

@@ -1,10 +1,10 @@
-import type { JoinedTicket, Queue } from '#protocol';
+import { QueueApi } from '../../support/api.ts';
 import { ADMIN_TOKEN, startReplica } from '../../support/replica.ts';
-import { type HttpRequest, send } from '../load/http.request.ts';
-import { fillInSteps, type Launch, type Room } from './contender.ts';
+import type { HttpRequest } from '../load/http.request.ts';
+import type { Launch, Room } from './contender.ts';
 
-/** The limiter counts every join and refuses none. All other settings are the defaults. */
-const SETTINGS = { joinsPerMinutePerIp: 1_000_000_000 };
+/** The limiter counts every join and refuses none, and no visit or pass ends within a run. All other settings are the defaults. */
+const SETTINGS = { joinsPerMinutePerIp: 1_000_000_000, visitSeconds: 3_600, passSeconds: 3_600 };
 
 export function adminRequest(method: string, path: string, body?: object): HttpRequest {
   return { method, path: `/v1/admin/queues/${path}`, bearer: ADMIN_TOKEN, body };
@@ -13,22 +13,23 @@ export function adminRequest(method: string, path: string, body?: object): HttpR
 export async function startFairline(launch: Launch): Promise<Room> {
   const replica = await startReplica(launch);
   const { url, pid } = replica;
+  const api = (queue: string): QueueApi => new QueueApi(url, queue);
   return {
     url,
     pid,
     stop: () => replica.stop(),
-    async fill(queue, waiting) {
-      await send(url, adminRequest('PUT', queue, SETTINGS));
-      return fillInSteps(waiting, async (ranks) => {
-        const bulkJoin = adminRequest('POST', `${queue}/tickets`, { visitors: ranks.map(() => ({})) });
-        const { tickets } = await send<{ tickets: JoinedTicket[] }>(url, bulkJoin);
-        return ranks.map((rank, index) => {
-          const { id, token } = tickets[index] as JoinedTicket;
-          return { id, token, rank };
-        });
-      });
+    async create(queue) {
+      await api(queue).create(SETTINGS);
     },
-    countWaiting: async (queue) => (await send<Queue>(url, adminRequest('GET', queue))).counts.waiting,
+    remove: (queue) => api(queue).destroy(),
+    async add(queue, count) {
+      const tickets = await api(queue).bulkJoin(Array.from({ length: count }, () => ({})));
+      return tickets.map(({ id, token }) => ({ id, token }));
+    },
+    async admit(queue, count) {
+      await api(queue).drain(count);
+    },
+    countWaiting: async (queue) => (await api(queue).describe()).counts.waiting,
     joinRequest: (queue) => ({ method: 'POST', path: `/v1/queues/${queue}/tickets` }),
     readRequest: (queue, { token }) => ({ method: 'GET', path: `/v1/queues/${queue}/ticket`, bearer: token }),
   };

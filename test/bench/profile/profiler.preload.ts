@@ -15,8 +15,13 @@ async function record(file: string): Promise<void> {
 
   await once(process, 'SIGUSR2');
   const { profile } = await session.post('Profiler.stop');
+  session.disconnect();
   writeFileSync(`${file}.part`, JSON.stringify(profile));
   renameSync(`${file}.part`, file);
 }
 
-void record(String(process.env.BENCH_PROFILE_FILE));
+async function recordEach(file: string): Promise<void> {
+  for (;;) await record(file);
+}
+
+void recordEach(String(process.env.BENCH_PROFILE_FILE));
