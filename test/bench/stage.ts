@@ -11,7 +11,8 @@ import { PROFILER_ENV } from './profile/profiler.ts';
 import type { Part, Results, Size } from './scenario.ts';
 import type { Lines } from './workloads/workload.ts';
 
-const SLOWLOG = ['--slowlog-log-slower-than', '200', '--slowlog-max-len', '1000000'];
+// Logging shorter calls would add to the Redis CPU that is being measured.
+const SLOWLOG = ['--slowlog-log-slower-than', '1000', '--slowlog-max-len', '1000000'];
 // A rewrite of the file would fall inside some rounds and not others.
 const FSYNC = ['--appendonly', 'yes', '--appendfsync', 'always', '--auto-aof-rewrite-percentage', '0'];
 

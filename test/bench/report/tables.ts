@@ -50,7 +50,11 @@ export function redisCallsTable({ longestCallMs, wholeLineSeconds }: Results, sh
     ['During', 'Longest Redis call, ms', 'Took, s'],
     [...longestCallMs]
       .slice(shown)
-      .map(([during, ms]) => [during, format(ms, 1), format(wholeLineSeconds.get(during) ?? NaN, 2)]),
+      .map(([during, ms]) => [
+        during,
+        ms > 0 ? format(ms, 1) : 'under 1',
+        format(wholeLineSeconds.get(during) ?? NaN, 2),
+      ]),
   );
 }
 
