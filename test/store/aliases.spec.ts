@@ -8,7 +8,12 @@ const { open, create, setClock, redis } = useStores();
 
 /** Starts every search at one name, so that visitors collide as they would in a crowded queue. */
 function crowdedStore() {
-  return open({ 'lib/alias': readLuaFile('lib/alias').replace('start + attempt', 'start % 2 + attempt') });
+  const crowding = `local claim = claimAliases
+    claimAliases = function(queue, tickets, starts)
+      for i = 1, #starts do starts[i] = starts[i] % 2 end
+      claim(queue, tickets, starts)
+    end\n`;
+  return open({ 'lib/alias': readLuaFile('lib/alias') + crowding });
 }
 
 const users = (size: number) => Array.from({ length: size }, (_, i) => ({ userId: `user-${i}` }));

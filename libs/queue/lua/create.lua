@@ -9,7 +9,7 @@ if nowMs() > args.reservedUntil then return cjson.encode('late') end
 if redis.call('EXISTS', KEYS[1]) == 1 then return cjson.encode('exists') end
 
 local tally = {
-  joined = 0, lastKey = keyOfStamp(0), version = '0-0', day = 0, dayEndsAt = 0, sequence = 0, plainAliases = 0,
+  joined = 0, lastKey = keyOfStamp(0), version = '0-0', day = 0, dayEndsAt = 0, sequence = 0,
   auditedAt = nowMs(), beatAt = nowMs(), downMs = 0, allSeenAt = 0,
   called = 0, setAside = 0, gaveUp = 0, returned = 0, entered = {},
 }

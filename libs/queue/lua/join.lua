@@ -19,12 +19,12 @@ local function roomOf(queue)
   return (queue.rules.maxWaiting or math.huge) - waitingOrAway(queue), 'queue_full'
 end
 
--- Decides, and writes nothing. By entrant: `outcomes`, and `tickets` unless refused. By new ticket: `issued`, its
--- `starts`, and its `arrival` among the `arrivals` of its lane. By invited user: `recent` joins.
+-- Decides, and writes nothing. By entrant: `outcomes`, and `tickets` unless refused. By new ticket: `issued`, and
+-- its `starts`. By lane: how many `arrivals`. By invited user: `recent` joins.
 local function planJoins(queue, args)
   local visitors, lanes, refusals = args.visitors or NONE, args.lanes or NONE, args.refusals or NONE
   local invitedAt, scores = args.invitedAt or NONE, queue.beforeOpening and args.scores or NONE
-  local outcomes, tickets, issued, starts, arrival, arrivals, recent = {}, {}, {}, {}, {}, {}, {}
+  local outcomes, tickets, issued, starts, arrivals, recent = {}, {}, {}, {}, {}, {}
   local latest, count, room, noRoom = latestTickets(queue, visitors), 0, roomOf(queue)
   local stamp, lastLane = tonumber(queue.tally.lastKey, 16), queue.rules.lanes[#queue.rules.lanes]
   for i, identity in ipairs(args.identities) do
@@ -46,15 +46,12 @@ local function planJoins(queue, args)
         identity = identity, alias = held and held.alias or false, record = false,
       }
       count, arrivals[lane] = count + 1, (arrivals[lane] or 0) + 1
-      tickets[i], issued[count], starts[count], arrival[count] = ticket, ticket, args.starts[i], arrivals[lane]
+      tickets[i], issued[count], starts[count] = ticket, ticket, args.starts[i]
       if visitor then ticket.visitor, latest[visitor] = visitor, ticket end
       if scores[i] then ticket.score = scores[i] end
     end
   end
-  return {
-    outcomes = outcomes, tickets = tickets, issued = issued, starts = starts, arrival = arrival, arrivals = arrivals,
-    recent = recent,
-  }
+  return { outcomes = outcomes, tickets = tickets, issued = issued, starts = starts, arrivals = arrivals, recent = recent }
 end
 
 local function enrol(queue, plan)
@@ -81,15 +78,16 @@ end
 
 -- Newcomers are the last in their lanes, so their ranks follow from the lanes' sizes.
 local function describePlan(queue, plan)
-  local keys, records, ranks, count, line = {}, {}, {}, 0, lineOf(queue)
+  local keys, records, ranks, lastRank, line = {}, {}, {}, {}, lineOf(queue)
+  for lane, count in pairs(plan.arrivals) do lastRank[lane] = line.ahead[lane] + line.size[lane] - count end
   for i, ticket in ipairs(plan.tickets) do
-    keys[i], records[i], ranks[i] = ticket and ticket.key or '', ticket and ticket.record, false
+    local rank = false
     if plan.outcomes[i] == 'new' then
-      local lane = ticket.lane
-      count = count + 1
-      ranks[i] = ticket.state == 'waiting' and not queue.beforeOpening
-        and line.ahead[lane] + line.size[lane] - plan.arrivals[lane] + plan.arrival[count]
+      rank = lastRank[ticket.lane] + 1
+      lastRank[ticket.lane] = rank
     end
+    keys[i], records[i] = ticket and ticket.key or '', ticket and ticket.record
+    ranks[i] = rank and ticket.state == 'waiting' and not queue.beforeOpening and rank
   end
   return describe(queue, keys, records, plan.outcomes, ranks)
 end

@@ -58,8 +58,7 @@ local function forgetTickets(queue, index, keys)
   local tickets, forgotten = loadIndexed(queue, index, keys), {}
   for i, ticket in ipairs(tickets) do forgotten[i] = ticket.key end
   release(queue.keys.visitors, tickets, function(ticket) return ticket.visitor end)
-  countFreedAliases(queue, release(queue.keys.aliases, tickets, aliasIndexOf))
-  queue.written = true
+  freePlainNames(queue, release(queue.keys.aliases, tickets, aliasIndexOf))
   callForAll('HDEL', queue.keys.tickets, forgotten)
   callForAll('ZREM', index, forgotten)
   unindexNumbers(queue, tickets)

@@ -5,9 +5,8 @@
 -- below 1,000, then larger ones. The stride changes both words.
 local PLAIN_NAMES, PROBES, STRIDE = 128 * 128, 6, 129
 
-local function candidateOf(start, attempt)
+local function suffixedCandidate(start, attempt)
   local walked = start + attempt * STRIDE
-  if attempt < PROBES then return walked % PLAIN_NAMES end
   if attempt < 2 * PROBES then return PLAIN_NAMES + walked % (998 * PLAIN_NAMES) end
   return 999 * PLAIN_NAMES + walked % (999000 * PLAIN_NAMES)
 end
@@ -16,10 +15,27 @@ local function aliasIndexOf(ticket)
   return string.match(ticket.alias, '^%x*')
 end
 
+-- Plain names fill up, so most looks at them fail. A bitmap of those taken answers them all with one call.
+local function claimPlainNames(queue, tickets, starts)
+  local taken, claimed = redis.call('GET', queue.keys.plainAliases) or '', {}
+  local byte, band, rshift = string.byte, bit.band, bit.rshift
+  for i, ticket in ipairs(tickets) do
+    for attempt = 0, ticket.alias and -1 or PROBES - 1 do
+      local index = (starts[i] + attempt * STRIDE) % PLAIN_NAMES
+      if not claimed[index] and band(byte(taken, rshift(index, 3) + 1) or 0, rshift(128, index % 8)) == 0 then
+        redis.call('SETBIT', queue.keys.plainAliases, string.format('%d', index), '1')
+        claimed[index], ticket.alias = true, string.format('%x', index) .. queue.rules.aliasMark
+        break
+      end
+    end
+  end
+end
+
 -- Names new tickets: one that has no alias from its visitor's last ticket gets its first free candidate.
 local function claimAliases(queue, tickets, starts)
-  local claims, size, claimed, seeking = {}, 0, {}, {}
-  local tally, mark = queue.tally, queue.rules.aliasMark
+  if #tickets == 0 then return end
+  if redis.call('BITCOUNT', queue.keys.plainAliases) < PLAIN_NAMES then claimPlainNames(queue, tickets, starts) end
+  local claims, size, claimed, seeking, attempt, mark = {}, 0, {}, {}, PROBES, queue.rules.aliasMark
   for i, ticket in ipairs(tickets) do
     if ticket.alias then
       claims[size + 1], claims[size + 2], size = aliasIndexOf(ticket), ticket.key, size + 2
@@ -27,20 +43,17 @@ local function claimAliases(queue, tickets, starts)
       seeking[#seeking + 1] = i
     end
   end
-  -- With every plain name taken, walking past them needs no look-up.
-  local attempt = tally.plainAliases < PLAIN_NAMES and 0 or PROBES
   while #seeking > 0 do
     local indexes, unlucky = {}, {}
-    for i = 1, #seeking do indexes[i] = string.format('%x', candidateOf(starts[seeking[i]], attempt)) end
+    for i = 1, #seeking do indexes[i] = string.format('%x', suffixedCandidate(starts[seeking[i]], attempt)) end
     local owners = fieldsOf(queue.keys.aliases, indexes)
     for i = 1, #seeking do
       local index, ticket = indexes[i], tickets[seeking[i]]
       if owners[i] or claimed[index] then
         unlucky[#unlucky + 1] = seeking[i]
       else
-        ticket.alias, claimed[index] = index .. mark, true
+        ticket.alias, claimed[index] = mark == '' and index or index .. mark, true
         claims[size + 1], claims[size + 2], size = index, ticket.key, size + 2
-        if attempt < PROBES then tally.plainAliases = tally.plainAliases + 1 end
       end
     end
     seeking, attempt = unlucky, attempt + 1
@@ -48,8 +61,10 @@ local function claimAliases(queue, tickets, starts)
   callForAll('HSET', queue.keys.aliases, claims)
 end
 
-local function countFreedAliases(queue, indexes)
+local function freePlainNames(queue, indexes)
+  local bitmap = queue.keys.plainAliases
   for _, index in ipairs(indexes) do
-    if tonumber(index, 16) < PLAIN_NAMES then queue.tally.plainAliases = queue.tally.plainAliases - 1 end
+    if tonumber(index, 16) < PLAIN_NAMES then redis.call('SETBIT', bitmap, tonumber(index, 16), '0') end
   end
+  if redis.call('BITCOUNT', bitmap) == 0 then redis.call('DEL', bitmap) end
 end

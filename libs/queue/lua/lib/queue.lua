@@ -13,7 +13,7 @@ local function keysFrom(first, laneCount)
     removed = KEYS[at + 5], visitors = KEYS[at + 6], feed = KEYS[at + 7],
     memos = KEYS[at + 8], memosDue = KEYS[at + 9], aliases = KEYS[at + 10],
     away = KEYS[at + 11], claims = KEYS[at + 12], numbers = KEYS[at + 13], called = KEYS[at + 14],
-    waits = KEYS[at + 15], hour = KEYS[at + 16], day = KEYS[at + 17],
+    waits = KEYS[at + 15], hour = KEYS[at + 16], day = KEYS[at + 17], plainAliases = KEYS[at + 18],
   }
 end
 

@@ -28,16 +28,16 @@ local function parseRecord(key, record)
 end
 
 -- The tickets of one call mostly share their times.
-local HEX = { [false] = '' }
-
-local function hex(time)
-  HEX[time] = HEX[time] or string.format('%x', time)
-  return HEX[time]
-end
+local HEX = setmetatable({ [false] = '' }, {
+  __index = function(known, time)
+    known[time] = string.format('%x', time)
+    return known[time]
+  end,
+})
 
 local function formatRecord(ticket)
-  return CODE_OF_STATE[ticket.state] .. ticket.lane .. '|' .. hex(ticket.since) .. '|' .. hex(ticket.due or false)
-    .. '|' .. hex(ticket.claim or false) .. '|' .. (ticket.note or '') .. '|' .. (ticket.score or '') .. '|' .. (ticket.visitor or '')
+  return CODE_OF_STATE[ticket.state] .. ticket.lane .. '|' .. HEX[ticket.since] .. '|' .. HEX[ticket.due or false]
+    .. '|' .. HEX[ticket.claim or false] .. '|' .. (ticket.note or '') .. '|' .. (ticket.score or '') .. '|' .. (ticket.visitor or '')
     .. '|' .. ticket.alias .. '|' .. ticket.number .. '|' .. ticket.identity
 end
 

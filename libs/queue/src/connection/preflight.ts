@@ -7,7 +7,7 @@ import { parseInfo } from './redis-info.ts';
 
 /** Every command that Fairline cannot do without, with arguments of the right number. */
 export const NEEDED_COMMANDS = [
-  ...['DEL', 'UNLINK', 'EXISTS', 'GET', 'HGETALL', 'HKEYS', 'HVALS', 'HLEN', 'XLEN', 'ZCARD'].map(
+  ...['BITCOUNT', 'DEL', 'UNLINK', 'EXISTS', 'GET', 'HGETALL', 'HKEYS', 'HVALS', 'HLEN', 'XLEN', 'ZCARD'].map(
     (name) => `${name} key`,
   ),
   ...[
@@ -24,7 +24,7 @@ export const NEEDED_COMMANDS = [
     'ZSCAN',
     'ZSCORE',
   ].map((name) => `${name} key 0`),
-  ...['HSET', 'HINCRBY', 'LRANGE', 'LTRIM', 'XRANGE', 'XREVRANGE', 'ZADD', 'ZCOUNT', 'ZRANGE'].map(
+  ...['SETBIT', 'HSET', 'HINCRBY', 'LRANGE', 'LTRIM', 'XRANGE', 'XREVRANGE', 'ZADD', 'ZCOUNT', 'ZRANGE'].map(
     (name) => `${name} key 0 0`,
   ),
   ...['XADD key * 0 0', 'TIME', 'WAIT 0 0', 'EVALSHA 0 0'],

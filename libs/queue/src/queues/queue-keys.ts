@@ -2,7 +2,7 @@
 const LATER_KEYS = [
   ...['admitted', 'left', 'finished', 'expired', 'removed'],
   ...['visitors', 'feed', 'memos', 'memosDue', 'aliases', 'away', 'claims'],
-  ...['numbers', 'called', 'waits', 'history:hour', 'history:day'],
+  ...['numbers', 'called', 'waits', 'history:hour', 'history:day', 'aliases:plain'],
 ];
 
 /** The dot keeps the registry's hash tag apart from every queue's name. */
