@@ -9,7 +9,7 @@ const QUEUE = 'demo';
 const CAPACITY = 8;
 const SETTINGS = {
   title: 'Moonrise: the first pressing',
-  message: 'Only a few people fit in the shop at once. Keep this page open, and it takes you in by itself.',
+  message: 'Only a few people fit in the shop at once. This page takes you in by itself.',
   capacity: CAPACITY,
   visitSeconds: 120,
 };
