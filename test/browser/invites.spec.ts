@@ -87,3 +87,11 @@ test('an anonymous ticket that is ahead is kept, and no second place is left beh
   await shows(page, '[data-rank]', '1');
   expect((await stage.queue.list()).map(({ id }) => id)).toEqual(before);
 });
+
+test("with no wait, a return address's own empty fragment keeps the invite from the site", async () => {
+  await stage.queue.update({ capacity: 1 });
+  const site = `${stage.queue.url}/healthz#`;
+  const invite = await stage.queue.invite({ userId: 'u1' });
+  const page = await visit(browser(), `${stage.page({ return: site })}#invite=${invite}`);
+  expect(await page.evaluate('location.href')).toBe(site);
+});
