@@ -10,6 +10,8 @@ services:
       REDIS_URL: redis://redis:6379
       FAIRLINE_SECRET: ${FAIRLINE_SECRET:?put 32 or more random characters in .env, such as from openssl rand -hex 32}
       FAIRLINE_ADMIN_TOKEN: ${FAIRLINE_ADMIN_TOKEN:?put 16 or more random characters in .env, such as from openssl rand -hex 32}
+      FAIRLINE_PUBLIC_URL: ${FAIRLINE_PUBLIC_URL:-}
+      FAIRLINE_WORKERS: ${FAIRLINE_WORKERS:-}
       FAIRLINE_TRUST_PROXY: ${FAIRLINE_TRUST_PROXY:-}
       FAIRLINE_LOG_LEVEL: ${FAIRLINE_LOG_LEVEL:-}
     networks: [default, storage]
