@@ -50,6 +50,9 @@ export class LiveGateway implements OnGatewayInit {
     server.on('connection', (socket) => {
       const stored = this.firstReadings.get(socket) as StoredTicket;
       this.firstReadings.delete(socket);
+      // Nothing is broadcast and the handshake is not read again, so neither need take up memory.
+      server.sockets.adapter.delAll(socket.id);
+      Object.assign(socket, { handshake: null });
       socket.on('disconnect', this.rooms.watch(new SocketAudience(socket), stored));
     });
   }

@@ -30,9 +30,12 @@ it('gives a slow reader only the latest rank', () => {
   expect(slow.told).toEqual([3]);
 });
 
-it('reaches the very back although everyone is due again at every pass', () => {
+it.each([
+  ['front', 1, 300],
+  ['back', 2000, 150],
+])('reaches all of the %s although everyone is due again at every pass', (_name, first, length) => {
   const [line, pusher] = [
-    Array.from({ length: 1500 }, (_, i) => watcherAt(2000 + i)),
+    Array.from({ length }, (_, i) => watcherAt(first + 3 + i)),
     new RankPusher(() => null),
   ];
   for (const nowMs of [0, 1000, 2000]) {

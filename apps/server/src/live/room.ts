@@ -1,4 +1,5 @@
-import { merge, type Observable, of, Subject } from 'rxjs';
+import { setImmediate } from 'node:timers/promises';
+import { ignoreElements, merge, type Observable, Subject, tap } from 'rxjs';
 import { Refusal, type Ticket } from '#protocol';
 import {
   type FeedStep,
@@ -36,7 +37,7 @@ export class Room {
   /** Watchers whose tickets must be read, because they are new or the feed says that they changed. */
   private readonly unread = new Set<Watcher>();
   private readonly line = new WatchedLine<Watcher>();
-  private readonly arrived$ = new Subject<void>();
+  private readonly news$ = new Subject<void>();
   private readonly moved$ = new Subject<void>();
   private version: string | undefined;
   /** The lanes and whether ranks are hidden: when either changes, the feed does not tell how ranks did. */
@@ -58,12 +59,24 @@ export class Room {
   run(onError: (error: unknown) => number): Observable<never> {
     const { feed, config, estimate } = this.options;
     const pusher = new RankPusher(({ place, rank }) => estimate(this.ranked ?? config, place.lane, rank));
-    const push = (): Observable<number> =>
-      of(this.ranked ? pusher.push(this.line.watchers, performance.now()) : Infinity);
+    const push = async (): Promise<number> => {
+      while (this.ranked) {
+        const dueInMs = pusher.push(this.line.watchers, performance.now());
+        if (dueInMs > 0) return dueInMs;
+        // A timer would idle for a millisecond between two passes.
+        await setImmediate();
+      }
+      return Infinity;
+    };
     return merge(
+      // Held for good: a loop subscribes afresh at each step, and a fresh subscription is itself a wake.
+      feed.wakes(config.name).pipe(
+        tap(() => this.news$.next()),
+        ignoreElements(),
+      ),
       workLoop({
         step: () => this.follow(),
-        wake$: merge(feed.wakes(config.name), this.arrived$),
+        wake$: this.news$,
         gapMs: GAP_MS,
         onError,
       }),
@@ -76,9 +89,9 @@ export class Room {
     const { key } = stored;
     const watcher = new Watcher(audience, stored);
     watcher.see(stored, this.options.present);
-    this.byKey.set(key, [...(this.byKey.get(key) ?? []), watcher]);
+    this.byKey.set(key, this.byKey.get(key)?.concat(watcher) ?? [watcher]);
     this.unread.add(watcher);
-    this.arrived$.next();
+    this.news$.next();
     return () => {
       watcher.gone = true;
       this.unread.delete(watcher);

@@ -18,6 +18,8 @@ const MIN_CLOSED_A_STEP = 25;
 /** Much of what a client can send earns a reply, which would pile up if it never read. */
 function bound(connection: Connection): void {
   const { socket } = connection.request;
+  // The first request would otherwise be kept, with its headers, for as long as the socket.
+  Object.assign(connection, { request: null });
   const [openedMs, handshakeBytes] = [performance.now(), socket.bytesRead];
   socket.on('data', () => {
     const allowed = INPUT_BYTES + ((performance.now() - openedMs) / 1000) * INPUT_BYTES_A_SECOND;

@@ -17,9 +17,20 @@ export class WatchedLine<W extends Ranked> {
   /** Each watcher's rank must be the one at the last change applied. */
   add(watchers: W[], lanes: readonly string[]): void {
     this.lanes = lanes;
-    if (watchers.length === 0) return;
-    this.watchers.push(...watchers);
-    this.watchers.sort((a, b) => this.compare(a.place, b.place));
+    const line = this.watchers;
+    let end = line.length;
+    const arrivals = watchers
+      .toSorted((a, b) => this.compare(a.place, b.place))
+      .map((watcher) => ({
+        watcher,
+        ahead: this.countWhile((other) => this.compare(other, watcher.place) <= 0),
+      }));
+    // Merged from the back, so that each watcher moves once and only the new ones are compared.
+    let free = line.push(...watchers);
+    for (const { watcher, ahead } of arrivals.reverse()) {
+      while (end > ahead) line[--free] = line[--end] as W;
+      line[--free] = watcher;
+    }
   }
 
   /** Empties the line and returns who was in it, the front first. */

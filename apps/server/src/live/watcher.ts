@@ -50,9 +50,10 @@ export class Watcher implements Ranked {
   }
 
   /** Whether the rank has changed, or the estimate has by enough to notice. */
-  hasNews(etaSeconds: number | null): boolean {
-    const { toldEta } = this;
+  hasNews(etaOf: (watcher: Watcher) => number | null): boolean {
     if (this.rank !== this.toldRank) return true;
+    const { toldEta } = this;
+    const etaSeconds = etaOf(this);
     if (etaSeconds === null || toldEta === null) return etaSeconds !== toldEta;
     return Math.abs(etaSeconds - toldEta) > Math.max(5, toldEta / 5);
   }
