@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { QueueApi } from '../../support/api.ts';
 import { type Replica, startReplica } from '../../support/replica.ts';
-import { fillInSteps } from '../contenders/contender.ts';
 import { type Arrivals, type Crowd, type Moves, nowMs, type Seat } from './crowd.ts';
 
 /** Ten at a time, so that nine wrong ranks in ten are ranks that the ticket never had. */
 const DRAIN = 10;
+const BULK_JOIN = 1000;
 
 export type Served = Replica & AsyncDisposable;
 
@@ -21,7 +21,7 @@ export class Line {
   private readonly advances = new Set([0]);
   /** When the drain that admitted each place was sent. */
   readonly drainedAtMs = new Map<number, number>();
-  private tokens: string[] = [];
+  private readonly tokens: string[] = [];
 
   private constructor(url: string) {
     this.queue = new QueueApi(url);
@@ -30,11 +30,10 @@ export class Line {
   static async fill({ url }: Replica, waiting: number): Promise<Line> {
     const line = new Line(url);
     await line.queue.create();
-    const places = await fillInSteps(waiting, async (ranks) => {
-      const tickets = await line.queue.fill(ranks.length);
-      return tickets.map(({ id, token }, i) => ({ id, token, rank: Number(ranks[i]) }));
-    });
-    line.tokens = places.map(({ token }) => String(token));
+    while (line.tokens.length < waiting) {
+      const tickets = await line.queue.fill(Math.min(BULK_JOIN, waiting - line.tokens.length));
+      line.tokens.push(...tickets.map(({ token }) => token));
+    }
     return line;
   }
 

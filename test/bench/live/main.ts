@@ -6,7 +6,7 @@ import { measureMemory } from './memory.measure.ts';
 import { measureMoving } from './moving.measure.ts';
 import { measureRates } from './rates.measure.ts';
 import { measureReach } from './reach.measure.ts';
-import { markdownRow } from './row.ts';
+import { rowsTable } from './row.ts';
 
 /** `reach` is first because it uses every core, and the rest pin this process and its children to one. */
 const MEASURES = { reach: measureReach, rates: measureRates, moving: measureMoving, memory: measureMemory };
@@ -26,14 +26,12 @@ const { only, ...sizes } = new Command('node test/bench/live/main.ts')
   .opts<{ only?: string[]; watchers?: number; waiting: number }>();
 
 const machine = inspectMachine();
-console.log('| Measure | Measured | Must | Goal | Result |\n| --- | --- | --- | --- | --- |');
 for (const [name, measure] of Object.entries(MEASURES)) {
   if (only && !only.includes(name)) continue;
   if (measure !== measureReach) pin(process.pid, machine.loadCore);
   await using cleanup = new AsyncDisposableStack();
   const redis = cleanup.adopt(await startRedis(), (started) => started.stop());
-  for (const row of await measure({ ...machine, ...sizes, redisUrl: redis.url }))
-    console.log(markdownRow(row));
+  console.log(`\n${rowsTable(await measure({ ...machine, ...sizes, redisUrl: redis.url }))}`);
 }
 console.log(`
 ${machine.description}; Node.js ${process.versions.node}. Rates are medians of three after a warm-up.

@@ -1,7 +1,8 @@
 import { pin } from '../machine.ts';
+import { format } from '../report/format.ts';
 import { Crowd, SOCKETS_A_PROCESS } from './crowd.ts';
 import { Line, serve } from './line.ts';
-import { figure, type Row, type Setup } from './row.ts';
+import { type Row, type Setup } from './row.ts';
 
 /** How much a process grows from its first socket to its last, once all have been pushed a rank. */
 export async function measureMemory({
@@ -28,7 +29,7 @@ export async function measureMemory({
   const kbEach = (part: 'rss' | 'heap'): number => (after[part] - before[part]) / watchers / 1000;
   return [
     {
-      name: `Process memory a socket, RSS, at ${figure(watchers)}`,
+      name: `Process memory a socket, RSS, at ${format(watchers)}`,
       value: kbEach('rss'),
       unit: ' KB',
       bounds: [25, 15],

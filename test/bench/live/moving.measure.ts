@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { pin, redisCpuUs } from '../machine.ts';
+import { format } from '../report/format.ts';
 import { Crowd } from './crowd.ts';
 import { Line, serve } from './line.ts';
-import { figure, percentile, type Row, type Setup } from './row.ts';
+import { percentile, type Row, type Setup } from './row.ts';
 
 const SECONDS = 5;
 /** By default every watcher is marked as present once in this time. */
@@ -53,7 +54,7 @@ export async function measureMoving({ redisUrl, serverCore, watchers = 10_000 }:
   });
   const followUs = (watchedUs - unwatchedUs) / SECONDS / watchers;
   const markUs = presenceUs / PRESENCE_SECONDS / watchers;
-  const delay = `Drain to the admitted visitor's push at ${figure(watchers)} watchers`;
+  const delay = `Drain to the admitted visitor's push at ${format(watchers)} watchers`;
   return [
     { name: `${delay}, median`, value: percentile(delaysMs, 0.5), unit: ' ms' },
     { name: `${delay}, p99`, value: percentile(delaysMs, 0.99), unit: ' ms', bounds: [250, 50] },

@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startProcess } from '../../support/processes.ts';
 import { pin, processCpuUs } from '../machine.ts';
+import { format } from '../report/format.ts';
 import { Crowd, nowMs, type Seat } from './crowd.ts';
 import { Line, serve } from './line.ts';
-import { figure, percentile, type Row, type Setup } from './row.ts';
+import { percentile, type Row, type Setup } from './row.ts';
 
 const SHORT_LINE = 1000;
 /** Lets the server finish with sockets that have just opened or closed. */
@@ -62,8 +63,8 @@ export async function measureRates({
   const median = (entry: number, column: number): number =>
     percentile(entries[entry]?.rounds.map((figures) => Number(figures[column])) ?? [], 0.5);
   const atBothLengths = (name: string, column: number): Row[] => [
-    { name: `${name}, ${figure(SHORT_LINE)} waiting`, value: median(1, column) },
-    { name: `${name}, ${figure(waiting)} waiting`, value: median(2, column) },
+    { name: `${name}, ${format(SHORT_LINE)} waiting`, value: median(1, column) },
+    { name: `${name}, ${format(waiting)} waiting`, value: median(2, column) },
     {
       name: `${name}, the long line against the short`,
       value: (median(2, column) / median(1, column)) * 100,

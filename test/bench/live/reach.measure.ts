@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { format } from '../report/format.ts';
 import { Crowd, nowMs, type Seat, SOCKETS_A_PROCESS } from './crowd.ts';
 import { Line, serve } from './line.ts';
-import { figure, type Row, type Setup } from './row.ts';
+import { type Row, type Setup } from './row.ts';
 
 const EXACT_WITHIN_MS = 3000;
 /** As long as Fairline makes a socket wait between two ranks. */
@@ -32,7 +33,7 @@ export async function measureReach({ redisUrl, watchers: most = 60_000 }: Setup)
     const drainMs = await timeToExact(() => line.drain());
     const leaveMs = await timeToExact(() => line.leave(seats[Math.floor(watchers / 2) - 1] as Seat));
     if (Math.max(drainMs, leaveMs) <= EXACT_WITHIN_MS) reached = watchers;
-    const name = `Until ${figure(watchers)} ranks are exact, after`;
+    const name = `Until ${format(watchers)} ranks are exact, after`;
     rows.push(
       { name: `${name} a drain`, value: drainMs, unit: ' ms' },
       { name: `${name} a leave from the middle`, value: leaveMs, unit: ' ms' },

@@ -1,4 +1,5 @@
 import type { Machine } from '../machine.ts';
+import { format, table } from '../report/format.ts';
 
 export interface Setup extends Machine {
   redisUrl: string;
@@ -16,23 +17,22 @@ export interface Row {
   bounds?: [must: number, goal: number];
 }
 
-export function figure(value: number): string {
-  return value.toLocaleString(
-    'en-US',
-    value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
-  );
-}
-
 export function percentile(values: number[], share: number): number {
   return Number(values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1]);
 }
 
-export function markdownRow({ name, value, unit = '', bounds }: Row): string {
-  const measured = `| ${name} | ${figure(value)}${unit} |`;
-  if (!bounds) return `${measured} | | |`;
-  const [must, goal] = bounds;
-  const meets = (bound: number): boolean => (goal > must ? value >= bound : value <= bound);
-  const verdict = meets(goal) ? 'meets the goal' : meets(must) ? 'meets the must' : '**falls short**';
-  const limits = bounds.map((bound) => `${goal > must ? '≥' : '≤'} ${figure(bound)}${unit}`);
-  return `${measured} ${limits.join(' | ')} | ${verdict} |`;
+export function rowsTable(rows: Row[]): string {
+  const cells = rows.map(({ name, value, unit, bounds }) => {
+    const measured = [name, format(value, value < 10 ? 2 : undefined, unit)];
+    if (!bounds) return [...measured, '', '', ''];
+    const [must, goal] = bounds;
+    const meets = (bound: number): boolean => (goal > must ? value >= bound : value <= bound);
+    const verdict = meets(goal) ? 'meets the goal' : meets(must) ? 'meets the must' : '**falls short**';
+    return [
+      ...measured,
+      ...bounds.map((bound) => `${goal > must ? '≥' : '≤'} ${format(bound, 0, unit)}`),
+      verdict,
+    ];
+  });
+  return table(['Measure', 'Fairline', 'Must', 'Goal', 'Result'], cells);
 }
