@@ -14,9 +14,11 @@
 
 local NONE = {}
 
-local function roomOf(queue)
+local function roomOf(queue, wanted)
+  local most = queue.rules.maxWaiting or math.huge
   if queue.rules.status == 'closed' then return 0, 'queue_closed' end
-  return (queue.rules.maxWaiting or math.huge) - waitingOrAway(queue), 'queue_full'
+  -- No more can wait than have ever joined, so most calls need not count.
+  return queue.tally.joined + wanted <= most and wanted or most - waitingOrAway(queue), 'queue_full'
 end
 
 -- Decides, and writes nothing. By entrant: `outcomes`, and `tickets` unless refused. By new ticket: `issued`, and
@@ -25,7 +27,7 @@ local function planJoins(queue, args)
   local visitors, lanes, refusals = args.visitors or NONE, args.lanes or NONE, args.refusals or NONE
   local invitedAt, scores = args.invitedAt or NONE, queue.beforeOpening and args.scores or NONE
   local outcomes, tickets, issued, starts, arrivals, recent = {}, {}, {}, {}, {}, {}
-  local latest, count, room, noRoom = latestTickets(queue, visitors), 0, roomOf(queue)
+  local latest, count, room, noRoom = latestTickets(queue, visitors), 0, roomOf(queue, #args.identities)
   local stamp, lastLane = tonumber(queue.tally.lastKey, 16), queue.rules.lanes[#queue.rules.lanes]
   for i, identity in ipairs(args.identities) do
     local visitor = visitors[i]

@@ -34,7 +34,9 @@ end
 -- Names new tickets: one that has no alias from its visitor's last ticket gets its first free candidate.
 local function claimAliases(queue, tickets, starts)
   if #tickets == 0 then return end
-  if redis.call('BITCOUNT', queue.keys.plainAliases) < PLAIN_NAMES then claimPlainNames(queue, tickets, starts) end
+  if queue.tally.joined < PLAIN_NAMES or redis.call('BITCOUNT', queue.keys.plainAliases) < PLAIN_NAMES then
+    claimPlainNames(queue, tickets, starts)
+  end
   local claims, size, claimed, seeking, attempt, mark = {}, 0, {}, {}, PROBES, queue.rules.aliasMark
   for i, ticket in ipairs(tickets) do
     if ticket.alias then
