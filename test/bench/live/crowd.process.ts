@@ -5,6 +5,8 @@ import type { RankUpdate, Ticket } from '#protocol';
 import { type Arrivals, type Command, type Moves, nowMs, type Seat } from './crowd.ts';
 
 const CONNECTING_AT_ONCE = 50;
+/** Linux is slow to find a free port on an address that has thousands in use. */
+const SOURCE_ADDRESSES = 250;
 const SETTLE_MS = 20_000;
 
 interface Visitor {
@@ -35,7 +37,7 @@ function hear(visitor: Visitor, [event, payload]: [string, Ticket & RankUpdate])
 /** Resolves at the first ticket. Any refusal or lost socket ends the run. */
 function connect(url: string, queue: string, { place, token }: Seat): Promise<void> {
   const socket = new WebSocket(`${url.replace('http', 'ws')}/socket.io/?EIO=4&transport=websocket`, {
-    localAddress: process.argv[2],
+    localAddress: `127.0.${process.argv[2]}.${1 + (visitors.length % SOURCE_ADDRESSES)}`,
     perMessageDeflate: false,
   });
   const visitor: Visitor = { socket, place, rank: null, toldAtMs: 0 };

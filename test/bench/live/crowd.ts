@@ -35,18 +35,17 @@ export function nowMs(): number {
   return Number(process.hrtime.bigint()) / 1e6;
 }
 
-let sources = 0;
+let subnets = 0;
 
-/** Load processes, each with a source address, and so a range of ports, of its own. */
+/** Load processes, each with loopback source addresses of its own. */
 export class Crowd {
   private readonly children: ChildProcess[];
   private readonly failure = Promise.withResolvers<never>();
 
   constructor(sockets: number) {
     this.children = Array.from({ length: Math.ceil(sockets / SOCKETS_A_PROCESS) }, () =>
-      fork(new URL('crowd.process.ts', import.meta.url), [`127.0.0.${2 + (sources++ % 250)}`]).on(
-        'exit',
-        () => this.failure.reject(new Error('A load process ended')),
+      fork(new URL('crowd.process.ts', import.meta.url), [String(++subnets)]).on('exit', () =>
+        this.failure.reject(new Error('A load process ended')),
       ),
     );
     this.failure.promise.catch(() => undefined);
