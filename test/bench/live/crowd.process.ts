@@ -5,7 +5,8 @@ import type { RankUpdate, Ticket } from '#protocol';
 import { type Arrivals, type Command, type Moves, nowMs, type Seat } from './crowd.ts';
 
 const CONNECTING_AT_ONCE = 50;
-/** Linux is slow to find a free port on an address that has thousands in use. */
+/** Each socket names its own address and port, since Linux is slow to find a free one among tens of thousands. */
+const FIRST_PORT = 23_000;
 const SOURCE_ADDRESSES = 250;
 const SETTLE_MS = 20_000;
 
@@ -16,6 +17,7 @@ interface Visitor {
   toldAtMs: number;
 }
 
+let opened = 0;
 const visitors: Visitor[] = [];
 let arrivals: Arrivals = { lastMs: 0, pushes: 0, advances: [], admissions: [] };
 const advances = new Set<number>();
@@ -37,7 +39,8 @@ function hear(visitor: Visitor, [event, payload]: [string, Ticket & RankUpdate])
 /** Resolves at the first ticket. Any refusal or lost socket ends the run. */
 function connect(url: string, queue: string, { place, token }: Seat): Promise<void> {
   const socket = new WebSocket(`${url.replace('http', 'ws')}/socket.io/?EIO=4&transport=websocket`, {
-    localAddress: `127.0.${process.argv[2]}.${1 + (visitors.length % SOURCE_ADDRESSES)}`,
+    localAddress: `127.0.${process.argv[2]}.${1 + (opened % SOURCE_ADDRESSES)}`,
+    localPort: FIRST_PORT + Math.floor(opened++ / SOURCE_ADDRESSES),
     perMessageDeflate: false,
   });
   const visitor: Visitor = { socket, place, rank: null, toldAtMs: 0 };
