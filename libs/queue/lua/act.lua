@@ -38,11 +38,6 @@ function ACTIONS.show(queue, ticket)
   return true
 end
 
-function ACTIONS.see(queue, ticket)
-  markSeen(queue, ticket)
-  return true
-end
-
 -- An admin's renewal names `holdMs` and has no end; a holder's stops at maxVisitMs. Neither shortens a visit.
 function ACTIONS.renew(queue, ticket, action)
   local rules = queue.rules

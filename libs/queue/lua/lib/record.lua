@@ -41,6 +41,13 @@ local function formatRecord(ticket)
     .. '|' .. ticket.alias .. '|' .. ticket.number .. '|' .. ticket.identity
 end
 
+-- The record of a waiting ticket with another `since`; nil for a ticket in any other state.
+local function waitingSince(record, since)
+  if string.sub(record, 1, 1) ~= CODE_OF_STATE.waiting then return nil end
+  local first = string.find(record, '|', 1, true)
+  return string.sub(record, 1, first) .. HEX[since] .. string.sub(record, (string.find(record, '|', first + 1, true)))
+end
+
 -- The one sorted set that holds a ticket follows from its record, and so does its score there.
 local function indexOf(queue, ticket)
   return ticket.state == 'waiting' and queue.laneKeys[ticket.lane] or queue.keys[ticket.state]

@@ -19,7 +19,7 @@ interface Call {
 }
 
 /** The scripts whose work follows the size of their arguments, so that a call's can be bounded. */
-const SHAREABLE = new Set(['join', 'read', 'act']);
+const SHAREABLE = new Set(['join', 'read', 'act', 'see']);
 /** About a millisecond of Redis's time. */
 const MAX_CALL_SIZE = 2500;
 const JOB_SIZE = 80;

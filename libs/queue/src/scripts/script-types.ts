@@ -24,7 +24,7 @@ export interface EntrantColumns {
 /** Tickets as lua/lib/describe.lua returns them. A rank of 0 is none. */
 export type Rows = [keys: string, outcomes: string, records: string, ranks: number[]];
 
-export type ActionName = 'leave' | 'remove' | 'admit' | 'requeue' | 'finish' | 'show' | 'see' | 'renew';
+export type ActionName = 'leave' | 'remove' | 'admit' | 'requeue' | 'finish' | 'show' | 'renew';
 
 export interface ScriptAction {
   name: ActionName;
@@ -65,6 +65,7 @@ export interface QueueScripts {
   };
   rejoin: { args: { visitors: (string | false)[] }; result: { rows: Rows } };
   read: { args: { keys: string[] }; result: { rows: Rows } };
+  see: { args: { keys: string[] }; result: object };
   act: { args: { actions: ScriptAction[] }; result: { rows: Rows } };
   drain: {
     args: { count: number; desk: string | undefined; operation: Operation | undefined };

@@ -19,9 +19,9 @@ export class Presence {
 
   constructor(runner: ScriptRunner) {
     const write = async (marks: Mark[]): Promise<void> => {
-      const actions = marks.map(({ key }) => ({ name: 'see' as const, key }));
+      const keys = marks.map(({ key }) => key);
       // A lost mark is made again by the next poll or round, and an outage is nobody's absence.
-      await runner.run('act', (marks[0] as Mark).queue, () => ({ actions })).catch(() => undefined);
+      await runner.run('see', (marks[0] as Mark).queue, () => ({ keys })).catch(() => undefined);
       this.pending -= marks.length;
     };
     this.running = this.marks$.pipe(batchByQueue(timer(GATHER_MS), MAX_BATCH), concatMap(write)).subscribe();
