@@ -1,5 +1,6 @@
 import type { Machine } from '../machine.ts';
 import { format, table } from '../report/format.ts';
+import { row } from '../report/verdicts.ts';
 
 export interface Setup extends Machine {
   redisUrl: string;
@@ -23,16 +24,10 @@ export function percentile(values: number[], share: number): number {
 
 export function rowsTable(rows: Row[]): string {
   const cells = rows.map(({ name, value, unit, bounds }) => {
-    const measured = [name, format(value, value < 10 ? 2 : undefined, unit)];
-    if (!bounds) return [...measured, '', '', ''];
-    const [must, goal] = bounds;
-    const meets = (bound: number): boolean => (goal > must ? value >= bound : value <= bound);
-    const verdict = meets(goal) ? 'meets the goal' : meets(must) ? 'meets the must' : '**falls short**';
-    return [
-      ...measured,
-      ...bounds.map((bound) => `${goal > must ? '≥' : '≤'} ${format(bound, 0, unit)}`),
-      verdict,
-    ];
+    const show = (figure: number): string => format(figure, figure < 10 ? 2 : undefined, unit);
+    return bounds
+      ? row({ title: name, value, must: bounds[0], goal: bounds[1], show })
+      : [name, '', '', show(value), ''];
   });
-  return table(['Measure', 'Fairline', 'Must', 'Goal', 'Result'], cells);
+  return table(['Measure', 'Must', 'Goal', 'Fairline', 'Result'], cells);
 }

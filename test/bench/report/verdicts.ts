@@ -16,7 +16,8 @@ interface Measure {
   where?: string;
 }
 
-function row({ title, value, must, goal, show, where }: Measure): string[] {
+/** The title, the must, the goal, the value and the verdict. */
+export function row({ title, value, must, goal, show, where }: Measure): string[] {
   const meets = (bound: number): boolean => (goal > must ? value >= bound : value <= bound);
   return [
     title,

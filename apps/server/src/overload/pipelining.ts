@@ -3,6 +3,8 @@ import type { Socket } from 'node:net';
 
 const MAX_IN_ALL = 4096;
 const MAX_PER_CONNECTION = 32;
+/** What tells llhttp that the rest of the input is not HTTP, as after an upgrade. */
+const STOP_PARSING = 2;
 
 type HttpSocket = Socket & { parser?: { onIncoming: () => number } | null };
 
@@ -19,8 +21,8 @@ export class Pipelining {
     const socket: HttpSocket = response.req.socket;
     const own = this.bySocket.get(socket) ?? this.follow(socket);
     if (shedding || own.waiting >= MAX_PER_CONNECTION || this.total >= MAX_IN_ALL) {
-      // Otherwise the rest of what was read, hundreds of requests, would stay in memory until the turn ends.
-      if (socket.parser) socket.parser.onIncoming = () => 0;
+      // Otherwise the rest of what was read, hundreds of requests, would still be parsed.
+      if (socket.parser) socket.parser.onIncoming = () => STOP_PARSING;
       socket.destroy();
       return false;
     }
