@@ -8,7 +8,7 @@ import { useStage } from '../support/stage.ts';
 import { until } from '../support/wait.ts';
 import { BIN, operatorEnv, runFairline } from './fairline.ts';
 
-const stage = useStage();
+const stage = useStage({ ownRedis: true });
 const env = () => operatorEnv(stage.proxy.url);
 const fairline = (...args: string[]) => runFairline(args, env());
 /** A verb on the test's queue. */

@@ -1,5 +1,4 @@
 import { QueueApi } from '../support/api.ts';
-import { startRedis } from '../support/redis.ts';
 import { ADMIN_TOKEN, type Replica, startReplica } from '../support/replica.ts';
 import { useStores } from '../support/store.ts';
 import { admin, from, logPage, makeKey, readLog } from './admin-api.ts';
@@ -7,7 +6,7 @@ import { admin, from, logPage, makeKey, readLog } from './admin-api.ts';
 let replica: Replica;
 let queue: QueueApi;
 afterAll(() => replica.stop());
-const stores = useStores(startRedis);
+const stores = useStores();
 beforeAll(async () => {
   replica = await startReplica({ redisUrl: stores.redisUrl() });
 });

@@ -1,11 +1,10 @@
 import type { History, HistoryRange } from '#protocol';
 import type { QueueStore } from '#queue';
 import { bodyOf, QueueApi } from '../support/api.ts';
-import { startRedis } from '../support/redis.ts';
 import { startReplica } from '../support/replica.ts';
 import { holderOf, useStores } from '../support/store.ts';
 
-const stores = useStores(startRedis);
+const stores = useStores();
 const NOON_MS = Date.parse('2027-03-01T12:00:00Z');
 let store: QueueStore;
 let queue: string;

@@ -6,7 +6,7 @@ import { signIn, TABLET } from './operator.ts';
 /** Gives a spec a stage and tablets. A script error or a breach of the page's policy fails the test. */
 export function useTablets() {
   const browser = useBrowser();
-  const stage = useStage();
+  const stage = useStage({ ownRedis: true });
   const faults: string[] = [];
   afterEach(() => expect(faults.splice(0)).toEqual([]));
 

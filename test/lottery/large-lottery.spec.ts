@@ -1,11 +1,10 @@
 import type { QueueStore } from '#queue';
 import { at, oneTo } from '../integration/sequences.ts';
-import { startRedis } from '../support/redis.ts';
 import { holderOf, useStores } from '../support/store.ts';
 import { until } from '../support/wait.ts';
 
 // A private Redis, so that its monitor shows this test's commands alone.
-const { open, create, setClock, redis } = useStores(startRedis);
+const { open, create, setClock, redis } = useStores();
 const BEFORE = '2027-03-01T09:59:59Z';
 const OPENS_AT = '2027-03-01T10:00:00Z';
 const THOUSAND = oneTo(1000).map(() => ({}));

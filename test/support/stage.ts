@@ -1,5 +1,6 @@
 import { QueueApi } from './api.ts';
 import { FlakyProxy } from './flaky-proxy.ts';
+import { type PrivateRedis, startRedis } from './redis.ts';
 import { startReplica, type Replica } from './replica.ts';
 
 export interface Stage {
@@ -10,14 +11,16 @@ export interface Stage {
   page: (query?: Record<string, string>, base?: string) => string;
 }
 
-/** Gives the calling spec a replica, and each of its tests a new queue and proxy. */
-export function useStage(): Stage {
+/** Gives the calling spec a replica, and each of its tests a new queue and proxy. A spec that lists queues needs `ownRedis`. */
+export function useStage({ ownRedis = false } = {}): Stage {
   const stage = {} as Stage;
   stage.page = (query, base = stage.queue.url) =>
     `${base}/q/${stage.queue.name}${query ? `?${new URLSearchParams(query).toString()}` : ''}`;
   let replica: Replica;
+  let redis: PrivateRedis | undefined;
   beforeAll(async () => {
-    replica = await startReplica();
+    redis = ownRedis ? await startRedis() : undefined;
+    replica = await startReplica({ redisUrl: redis?.url });
   });
   beforeEach(async () => {
     stage.queue = new QueueApi(replica.url);
@@ -28,6 +31,9 @@ export function useStage(): Stage {
     await stage.proxy.stop();
     await stage.queue.admin('DELETE', '?force=true');
   });
-  afterAll(() => replica.stop());
+  afterAll(async () => {
+    await replica.stop();
+    await redis?.stop();
+  });
   return stage;
 }

@@ -3,7 +3,7 @@ import { defaultSettings, type QueueSettings } from '#protocol';
 import { type Holder, QueueStore, type StoredTicket } from '#queue';
 import { readLuaFile } from '../../libs/queue/src/scripts/script-source.ts';
 import { EPOCH_MS } from '../../libs/queue/src/tickets/ticket-id.ts';
-import { testRedis } from './redis.ts';
+import { startRedis } from './redis.ts';
 
 const log = { info: () => undefined, warn: () => undefined };
 
@@ -16,13 +16,13 @@ export function settableClockAt(key: string): string {
   return `local function nowMs() return tonumber(redis.call('GET', '${key}')) end\n`;
 }
 
-/** Stores on one real Redis, for tests that look below the API or set the scripts' clock. */
-export function useStores(startServer = testRedis) {
+/** Stores on a private Redis, where no replica tends their queues by the real clock, for tests that look below the API or set the scripts' clock. */
+export function useStores() {
   const clockKey = `fairline-test:clock:${crypto.randomUUID()}`;
   const settableClock = settableClockAt(clockKey);
   const stores: QueueStore[] = [];
   const queues: string[] = [];
-  let server: Awaited<ReturnType<typeof testRedis>>;
+  let server: Awaited<ReturnType<typeof startRedis>>;
   let redis: Redis;
 
   const setClock = async (time: number | string) => {
@@ -44,7 +44,7 @@ export function useStores(startServer = testRedis) {
   };
 
   beforeAll(async () => {
-    server = await startServer();
+    server = await startRedis();
     redis = new Redis(server.url);
   });
   beforeEach(() => setClock(Date.now()));

@@ -1,5 +1,4 @@
 import { QueueApi } from './api.ts';
-import { startRedis } from './redis.ts';
 import { type Replica, startReplica } from './replica.ts';
 import { useStores } from './store.ts';
 
@@ -17,7 +16,7 @@ export function useTimedReplicas(count: number) {
   const replicas: Replica[] = [];
   // Hooks run in this order, so the replicas stop before their Redis.
   afterAll(() => Promise.all(replicas.map((replica) => replica.stop())));
-  const stores = useStores(startRedis);
+  const stores = useStores();
 
   beforeAll(async () => {
     const lua = { 'lib/clock.lua': stores.settableClock, 'lib/presence.lua': NO_OUTAGES };
