@@ -17,7 +17,7 @@ export function settableClockAt(key: string): string {
 }
 
 /** Stores on a private Redis, where no replica tends their queues by the real clock, for tests that look below the API or set the scripts' clock. */
-export function useStores() {
+export function useStores(startServer = startRedis) {
   const clockKey = `fairline-test:clock:${crypto.randomUUID()}`;
   const settableClock = settableClockAt(clockKey);
   const stores: QueueStore[] = [];
@@ -44,7 +44,7 @@ export function useStores() {
   };
 
   beforeAll(async () => {
-    server = await startRedis();
+    server = await startServer();
     redis = new Redis(server.url);
   });
   beforeEach(() => setClock(Date.now()));
