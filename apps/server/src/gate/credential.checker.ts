@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Bearer, PassSigner, type VisitClaims } from '#pass';
 import { type GateVerdict, hasEnded, Refusal } from '#protocol';
 import { type Holder, QueueStore, type StoredTicket } from '#queue';
+import { isOutage } from '../flow/during-outage.ts';
 import { RecentMap } from '../flow/recent-map.ts';
 import { Allowance } from '../overload/allowance.ts';
 import { holderOf } from '../tickets/bearer.ts';
@@ -26,10 +27,6 @@ interface Known {
   /** When the visit must be looked at again at the latest, to renew it in time or to end it. */
   trustedUntilMs: number;
   ended: boolean;
-}
-
-function isOutage(error: unknown): boolean {
-  return error instanceof Refusal && error.code === 'unavailable';
 }
 
 function needsRenewal({ config, dueMs, readAtMs, sinceMs }: StoredTicket): boolean {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { type GateVerdict, type QueueSettings, Refusal } from '#protocol';
+import type { GateVerdict, QueueSettings } from '#protocol';
 import { type QueueConfig, QueueStore } from '#queue';
+import { duringOutage } from '../flow/during-outage.ts';
 import { isWithin } from '../http/address-ranges.ts';
 import { CredentialChecker } from './credential.checker.ts';
 
@@ -20,24 +21,21 @@ export class GateService {
   async decide(queue: string, credentials: string[], address?: string): Promise<GateVerdict> {
     let signedAddress: string | undefined;
     for (const credential of credentials) {
+      // Asked first, so that a forged credential costs one signature check and not two.
+      const claims = await this.credentials.claimsOf(queue, credential);
+      if (!claims) continue;
       const verdict =
         this.credentials.recent(queue, credential, 'adapter') ??
         (await this.credentials.check(queue, credential));
       if (verdict) return verdict;
-      const claims = await this.credentials.claimsOf(queue, credential);
-      if (claims && 'address' in claims && Date.now() < claims.hardEndMs) signedAddress = claims.address;
+      if ('address' in claims && Date.now() < claims.hardEndMs) signedAddress = claims.address;
     }
     const config = await this.currentConfig(queue);
     return { allowed: config !== undefined && bypasses(config.settings, address ?? signedAddress) };
   }
 
   /** Fresh, so that the gate and the page never disagree about a bypass. In an outage, the last seen, if any. */
-  async currentConfig(queue: string): Promise<QueueConfig | undefined> {
-    try {
-      return await this.store.loadConfig(queue);
-    } catch (error) {
-      if (error instanceof Refusal && error.code === 'unavailable') return this.store.cachedConfig(queue);
-      throw error;
-    }
+  currentConfig(queue: string): Promise<QueueConfig | undefined> {
+    return this.store.loadConfig(queue).catch(duringOutage(() => this.store.cachedConfig(queue)));
   }
 }

@@ -9,16 +9,12 @@ local function partsOfNumber(number)
 end
 
 local function indexNumbers(queue, issued)
-  local last = #issued
-  local function indexRun(first)
-    local day, sequence = partsOfNumber(issued[last].number)
-    redis.call('XADD', queue.keys.numbers, string.format('%d-%d', day, sequence), issued[last].key, last - first + 1)
-  end
   local first = 1
   while first <= #issued do
-    last = math.min(first + LONGEST_RUN - 1, #issued)
+    local last = math.min(first + LONGEST_RUN - 1, #issued)
     while string.sub(issued[last].number, 1, 4) ~= string.sub(issued[first].number, 1, 4) do last = last - 1 end
-    indexRun(first)
+    local day, sequence = partsOfNumber(issued[last].number)
+    redis.call('XADD', queue.keys.numbers, string.format('%d-%d', day, sequence), issued[last].key, last - first + 1)
     first = last + 1
   end
 end

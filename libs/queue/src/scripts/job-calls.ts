@@ -24,7 +24,7 @@ const SHAREABLE = new Set(['join', 'read', 'act', 'see']);
 const MAX_CALL_SIZE = 2500;
 const JOB_SIZE = 80;
 
-/** Lets small jobs that begin together share one call, so that many quiet queues cost little more than a busy one. */
+/** Lets small jobs that begin together share one call, which spares each of them a call's fixed cost. */
 export class JobCalls {
   private readonly connection: RedisConnection;
   private readonly filling = new Map<string, Call>();
